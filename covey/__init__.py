@@ -1,0 +1,40 @@
+"""Group search results into a few labelled clusters."""
+
+from typing import TYPE_CHECKING
+
+from covey._lazy import exports
+
+if TYPE_CHECKING:
+    from covey.clustering.pipeline import cluster
+    from covey.clustering.result import Cluster, Clustering
+    from covey.documents import Document, Hit
+    from covey.errors import CoveyError
+    from covey.options import Options
+    from covey.readers import read
+    from covey.search import Index, Searcher
+
+__all__ = [
+    "Cluster",
+    "Clustering",
+    "CoveyError",
+    "Document",
+    "Hit",
+    "Index",
+    "Options",
+    "Searcher",
+    "cluster",
+    "read",
+]
+
+__getattr__, __dir__ = exports(
+    globals(),
+    {
+        "covey.clustering.pipeline": ["cluster"],
+        "covey.clustering.result": ["Cluster", "Clustering"],
+        "covey.documents": ["Document", "Hit"],
+        "covey.errors": ["CoveyError"],
+        "covey.options": ["Options"],
+        "covey.readers": ["read"],
+        "covey.search": ["Index", "Searcher"],
+    },
+)
