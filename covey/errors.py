@@ -24,6 +24,18 @@ class LimitError(InputError):
     """The input is past one of the limits in `covey.limits`."""
 
 
+class UnreadableError(InputError):
+    """A file cannot be read, or cannot be read to its end."""
+
+    def __init__(self, source: str, reason: str) -> None:
+        super().__init__(source, reason)
+        self.source = source
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return f"{self.source}: {self.reason}"
+
+
 class StoreError(CoveyError):
     """An index cannot be opened, searched or written."""
 

@@ -1,0 +1,25 @@
+"""Files, folders and standard input, read as Documents. One module a format."""
+
+from typing import TYPE_CHECKING
+
+from covey._lazy import exports
+
+if TYPE_CHECKING:
+    from covey.errors import UnreadableError
+    from covey.readers.folders import walk
+    from covey.readers.formats import read_file
+    from covey.readers.problems import Problem
+    from covey.readers.sources import read
+
+__all__ = ["Problem", "UnreadableError", "read", "read_file", "walk"]
+
+__getattr__, __dir__ = exports(
+    globals(),
+    {
+        "covey.errors": ["UnreadableError"],
+        "covey.readers.folders": ["walk"],
+        "covey.readers.formats": ["read_file"],
+        "covey.readers.problems": ["Problem"],
+        "covey.readers.sources": ["read"],
+    },
+)
