@@ -1,0 +1,1 @@
+"""Documents -> Space -> groups -> labels. `pipeline` tells the whole story."""

@@ -1,0 +1,60 @@
+"""A hierarchy of groups, and the ways to cut it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from covey.clustering.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """Merges in scipy's format: each row joins two nodes at a height into a node of some size."""
+
+    linkage: Floats
+
+    @property
+    def size(self) -> int:
+        """The number of leaves."""
+        return len(self.linkage) + 1
+
+    @property
+    def heights(self) -> Floats:
+        return self.linkage[:, 2]
+
+    @cached_property
+    def child_sizes(self) -> Ints:
+        """The number of leaves on each side of each merge."""
+        sizes = np.concatenate([np.ones(self.size), self.linkage[:, 3]]).astype(np.intp)
+        return sizes[self.linkage[:, :2].astype(np.intp)]
+
+    def cut(self, merges: int) -> Ints:
+        """Each leaf's group after the first `merges` merges."""
+        places, seams = self._layout
+        groups: Ints = np.append(0, np.cumsum(seams >= merges))[places]
+        return groups
+
+    def merges_below(self, height: float) -> int:
+        # The centroid link can merge below an earlier merge, hence the running maximum.
+        return int(np.searchsorted(np.maximum.accumulate(self.heights), height, side="right"))
+
+    def counts(self, min_size: int) -> Ints:
+        """The number of groups of at least `min_size` leaves after 0, 1, 2... merges."""
+        change = (self.linkage[:, 3] >= min_size) - (self.child_sizes >= min_size).sum(1)
+        counts: Ints = np.append(self.size * (min_size <= 1), change).cumsum()
+        return counts
+
+    @cached_property
+    def _layout(self) -> tuple[Ints, Ints]:
+        """Each leaf's place in the dendrogram, and the merge that joins each place to the next."""
+        starts = [0] * (2 * self.size - 1)
+        seams = [0] * (self.size - 1)
+        children = self.linkage[:, :2].astype(np.intp).tolist()
+        left_sizes = self.child_sizes[:, 0].tolist()
+        for merge in reversed(range(self.size - 1)):
+            left, right = children[merge]
+            starts[left] = starts[self.size + merge]
+            starts[right] = starts[left] + left_sizes[merge]
+            seams[starts[right] - 1] = merge
+        return np.array(starts[: self.size]), np.array(seams, np.intp)
