@@ -9,9 +9,10 @@ if TYPE_CHECKING:
     from covey.clustering.result import Cluster, Clustering
     from covey.documents import Document, Hit
     from covey.errors import CoveyError
+    from covey.index import Index
     from covey.options import Options
     from covey.readers import read
-    from covey.search import Index, Searcher
+    from covey.search import Searcher
 
 __all__ = [
     "Cluster",
@@ -33,8 +34,9 @@ __getattr__, __dir__ = exports(
         "covey.clustering.result": ["Cluster", "Clustering"],
         "covey.documents": ["Document", "Hit"],
         "covey.errors": ["CoveyError"],
+        "covey.index": ["Index"],
         "covey.options": ["Options"],
         "covey.readers": ["read"],
-        "covey.search": ["Index", "Searcher"],
+        "covey.search": ["Searcher"],
     },
 )

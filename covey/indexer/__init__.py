@@ -1,0 +1,1 @@
+"""Documents -> an index, kept up to date with its sources."""

@@ -1,0 +1,106 @@
+"""Writing to a store in batches, so that memory is bounded and little work can be lost."""
+
+import dataclasses
+import hashlib
+import json
+import math
+import time
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Self
+
+from covey.documents import Document, Key
+from covey.encoders.models import Encoder, embed
+from covey.errors import InputError
+from covey.indexer.store import Change, Entry, Stamp, Store
+from covey.records import as_text
+
+BATCH_CHARS = 12_000_000  # a few hundred megabytes while it is inverted
+BATCH_SECONDS = 30  # for files that are slow to parse
+DOCUMENT_CHARS = 400  # what even an empty document costs, in characters of text
+EMBEDDED_AT_ONCE = 256  # a model is slow, so commit its work every few seconds
+
+OnProgress = Callable[[int], object]  # called with the number of documents just read
+
+
+class Writer:
+    """Gathers changes and commits them whenever there are enough, and on leaving `with`."""
+
+    def __init__(self, store: Store, model: str | Encoder | None = None) -> None:
+        self.store = store
+        self.replaced = 0
+        self._model = model
+        self._begin()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.commit()  # after an error too: what was read before it is good
+
+    def add(self, entry: Entry) -> None:
+        self.replaced += entry.document.key in self._change.added
+        self._change.added[entry.document.key] = entry
+        self._chars += weight(entry.document)
+        if (
+            self._chars >= BATCH_CHARS
+            or time.monotonic() >= self._due
+            or (self._model is not None and len(self._change.added) >= EMBEDDED_AT_ONCE)
+        ):
+            self.commit()
+
+    def remove(self, keys: Iterable[Key]) -> None:
+        self._change.removed.update(keys)
+
+    def stamp(self, file: str, stamp: Stamp | None) -> None:
+        self._change.stamps[file] = stamp
+
+    def commit(self) -> None:
+        change = self._change
+        self._begin()  # first, so that a change that fails is not tried again on the way out
+        if self._model is not None:
+            entries = list(change.added.values())
+            vectors = embed([embedded_text(entry.document) for entry in entries], self._model)
+            for entry, vector in zip(entries, vectors, strict=True):
+                change.added[entry.document.key] = entry._replace(vector=vector)
+        if change.added or change.removed or change.stamps:
+            self.replaced += self.store.commit(change)
+
+    def _begin(self) -> None:
+        self._change = Change()
+        self._chars = 0
+        self._due = time.monotonic() + BATCH_SECONDS
+
+
+def as_entry(document: Document) -> Entry:
+    """A document in the types that every store can hold, with its digest."""
+    texts = {role: as_text(getattr(document, role)) for role in ("id", "title", "text", "url")}
+    try:
+        fields = _as_json(document.fields)
+    except RecursionError:
+        raise InputError(f"The fields of document {texts['id']!r} nest without end.") from None
+    content = "\0".join([*texts.values(), json.dumps(fields)]).encode(errors="surrogatepass")
+    digest = int.from_bytes(hashlib.blake2b(content, digest_size=8).digest()) >> 1
+    return Entry(dataclasses.replace(document, **texts, fields=fields), digest)
+
+
+def embedded_text(document: Document) -> str:
+    return f"{document.title}\n{document.text}".strip()
+
+
+def weight(document: Document) -> int:
+    """Roughly what a document costs to index, in characters."""
+    return DOCUMENT_CHARS + len(document.title) + len(document.text) + len(str(document.fields))
+
+
+def _as_json(value: Any) -> Any:
+    if hasattr(value, "tolist"):  # numpy's arrays and scalars
+        value = value.tolist()
+    if value is None or type(value) in (str, int, bool):
+        return value
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    if isinstance(value, Mapping):
+        return {str(name): _as_json(each) for name, each in value.items()}
+    if isinstance(value, list | tuple | set | frozenset):
+        return [_as_json(each) for each in value]
+    return as_text(value) if isinstance(value, bytes) else str(value)

@@ -1,0 +1,86 @@
+"""Retrieval joined to clustering, once, for every front end."""
+
+import dataclasses
+from collections.abc import Iterable
+from typing import Any
+
+from covey.clustering.pipeline import cluster
+from covey.clustering.result import Clustering
+from covey.documents import Hit
+from covey.errors import InputError
+from covey.options import Options, validated
+from covey.records import Fields, as_list
+from covey.retrieval.query import checked, parse, plain_words
+from covey.retrieval.retriever import (
+    KnowsFields,
+    KnowsFrequencies,
+    Retriever,
+    Samples,
+    checked_top,
+)
+
+_CUTS = {"k", "height", "select"}  # a search that gives one of these overrides them all
+
+
+class Searcher:
+    """Clustered search over anything that has a `retrieve(query, top)` method.
+
+    `fields` names the fields of its results, and `options` are the defaults of every search.
+    """
+
+    def __init__(
+        self, retriever: Retriever, *, fields: Fields | None = None, **options: Any
+    ) -> None:
+        if not isinstance(retriever, Retriever):
+            raise InputError(
+                f"A retriever needs a method retrieve(query, top), "
+                f"which {type(retriever).__name__} lacks."
+            )
+        validated(Options, options)
+        self.retriever = retriever
+        self.fields = fields
+        self._options = options
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The options that a search has unless it gives its own."""
+        return dict(self._options)
+
+    def search(self, query: str, top: int = 100, **options: Any) -> Clustering[Any]:
+        """The best `top` results, clustered. An empty query gives a sample of the corpus."""
+        return self.cluster(self.retrieve(query, top), query, **options)
+
+    def retrieve(self, query: str, top: int = 100) -> list[Any]:
+        """The first half of `search`: the retriever's own results, best first."""
+        top = checked_top(top)
+        if not checked(query).strip() and isinstance(self.retriever, Samples):
+            return as_list(self.retriever.sample(top))[:top]
+        return as_list(self.retriever.retrieve(query, top))[:top]
+
+    def cluster(self, hits: Iterable[Any], query: str = "", **options: Any) -> Clustering[Any]:
+        """The second half of `search`: what `retrieve` gave, or some of it, clustered."""
+        defaults = self.options
+        if _CUTS & options.keys():
+            defaults = {name: value for name, value in defaults.items() if name not in _CUTS}
+        options = defaults | options
+        if "encoder" in options and not self._made_the_vectors(options["encoder"]):
+            hits = [_without_vector(hit) for hit in as_list(hits)]
+        retriever = self.retriever
+        names = retriever.field_names() if isinstance(retriever, KnowsFields) else ()
+        found = cluster(
+            hits,
+            plain_words(parse(query, names)),
+            fields=self.fields,
+            frequencies=retriever.frequencies if isinstance(retriever, KnowsFrequencies) else None,
+            **options,
+        )
+        return dataclasses.replace(found, query=query)
+
+    def _made_the_vectors(self, encoder: Any) -> bool:
+        """Whether vectors that come with the hits can stand for this encoder's."""
+        return bool(encoder == self._options.get("encoder"))
+
+
+def _without_vector(hit: Any) -> Any:
+    stored = isinstance(hit, Hit) and hit.vector is not None
+    return dataclasses.replace(hit, vector=None) if stored else hit
