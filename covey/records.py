@@ -104,6 +104,11 @@ def find_roles(keys: Iterable[Any], fields: Fields | None = None) -> dict[str, t
     return _roles(tuple(keys), _checked(fields))
 
 
+def plain_name(name: object) -> str:
+    """A field's name as it is compared, so that " Doc ID" is doc_id."""
+    return "_".join(str(name).casefold().split())
+
+
 _Named = tuple[tuple[str, str], ...]  # Fields, hashable
 
 
@@ -138,14 +143,11 @@ def _as_record(result: Any, named: _Named) -> Mapping[Any, Any]:
 
 @functools.lru_cache(maxsize=256)
 def _roles(keys: tuple[Any, ...], named: _Named) -> dict[str, tuple[Any, ...]]:
-    def plain(name: object) -> str:
-        return str(name).strip().casefold()
-
-    taken = {plain(name) for _, name in named}
+    taken = {plain_name(name) for _, name in named}
     wanted = {role: [n for n in names if n not in taken] for role, names in USUAL_NAMES.items()}
-    wanted |= {role: [plain(name)] for role, name in named}
+    wanted |= {role: [plain_name(name)] for role, name in named}
     return {
-        role: tuple(key for name in names for key in keys if plain(key) == name)
+        role: tuple(key for name in names for key in keys if plain_name(key) == name)
         for role, names in wanted.items()
     }
 

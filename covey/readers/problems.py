@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+ENCRYPTED = "It is encrypted. Save a copy without the password."
+
 
 @dataclass(frozen=True, slots=True)
 class Problem:

@@ -1,0 +1,18 @@
+"""Bytes to text."""
+
+from charset_normalizer import from_bytes
+
+from covey.errors import InputError
+
+# In order of trust. Given more to choose from, the detector misreads short Western texts.
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+NOT_TEXT = "It is not text in UTF-8, UTF-16 or Windows-1252. If it is text, save it as UTF-8."
+
+
+def encoding_of(data: bytes) -> str:
+    # The default threshold takes a short text with several accents for noise.
+    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False)
+    possible = {name for match in matches for name in match.could_be_from_charset}
+    if not possible:
+        raise InputError(NOT_TEXT)
+    return min(possible, key=ENCODINGS.index)

@@ -1,0 +1,134 @@
+"""CSV and TSV, whatever the separator."""
+
+import importlib.util
+import io
+import itertools
+import re
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from covey import limits
+from covey.readers.file import File
+from covey.readers.grids import TOP_ROWS, Cells, Table, filled, find_header, known_names, rows_of
+from covey.records import find_roles, plain_name
+
+SEPARATORS = "\t,;|"
+_DECLARED = re.compile(r'"?sep=(.)"?\n', re.I)  # a first line that Excel obeys
+
+
+def _own_csv() -> Any:
+    """A private csv parser, since the cap on a cell's length is shared with the host program."""
+    spec = importlib.util.find_spec("_csv")
+    assert spec and spec.loader  # noqa: PT018
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.field_size_limit(limits.DOCUMENT_BYTES)
+    return module
+
+
+_csv = _own_csv()
+
+
+class _Layout(NamedTuple):
+    """How a file's first lines look when split at one separator."""
+
+    known: int  # names in the header that covey knows
+    regular: float  # the share of rows as wide as the header
+    width: int
+    separator: str
+    header: list[str]
+
+
+def tables(file: File) -> Iterator[Table]:
+    lines = file.lines()
+    if declared := _DECLARED.match(file.preview):
+        separator = declared[1]
+        lines = itertools.chain(["\n"], itertools.islice(lines, 1, None))
+    else:
+        separator = _layout(file).separator
+    grid = _records(lines, separator) if separator else _single_column(lines)
+    yield Table(rows_of(grid, file))
+
+
+def has_header(file: File) -> bool:
+    """Whether text that may be anything is evidently a table, with a text or title column."""
+    known = known_names(file)
+    opening = re.split(r"[\n\t,;|]", file.preview[:2048].replace('"', ""))
+    if known.isdisjoint(map(plain_name, opening)):
+        return False
+    layout = _layout(file)
+    roles = find_roles(layout.header, file.fields)
+    named = all(len(name.split()) <= 3 for name in layout.header)
+    return bool(roles["text"] or roles["title"]) and named and layout.regular >= 0.9
+
+
+def _layout(file: File) -> _Layout:
+    """The best way to split the file. A single column has no separator."""
+    lines = io.StringIO(file.preview).readlines()
+    layouts = [_split_at(separator, lines, known_names(file)) for separator in SEPARATORS]
+    return max(layouts, key=lambda layout: layout[:3])
+
+
+def _split_at(separator: str, lines: list[str], known: Collection[str]) -> _Layout:
+    top = [cells for _, cells in itertools.islice(filled(_records(lines, separator)), TOP_ROWS)]
+    if not top:
+        return _Layout(0, 0, 0, "", [])
+    # Commas in the sentences of a single column must not pass for the header further down.
+    alone = [n for n, cells in enumerate(top) if len(cells) == 1 and plain_name(cells[0]) in known]
+    start = find_header(top, known)
+    header, *rows = top[start:]
+    hits = sum(plain_name(name) in known for name in header)
+    regular = sum(len(cells) == len(header) for cells in rows) / max(len(rows), 1)
+    sentence = hits == 0 and any(len(cells) == 1 for cells in rows) and start > 0
+    if len(header) == 1 or sentence or (alone and alone[0] < start and hits < 2):
+        return _Layout(0, 0, 1, "", [])
+    return _Layout(hits, regular, len(header), separator, list(header))
+
+
+def _single_column(lines: Iterable[str]) -> Iterator[Cells]:
+    return _records(lines, "\0")
+
+
+def _records(lines: Iterable[str], separator: str) -> Iterator[Cells]:
+    """Each record and its first line's number. A stray quote is text, and swallows no rows."""
+    source = iter(lines)
+    taken: list[str] = []
+    returned: deque[str] = deque()
+
+    def feed() -> Iterator[str]:
+        while line := returned.popleft() if returned else next(source, ""):
+            taken.append(line)
+            yield line
+
+    number = 1
+    while True:
+        try:
+            for cells in _csv.reader(
+                feed(), delimiter=separator, skipinitialspace=True, strict=True
+            ):
+                if len(taken) > 1 and _are_rows(taken, separator, cells):
+                    raise _csv.Error
+                yield number, cells
+                number += len(taken)
+                taken.clear()
+            return
+        except _csv.Error:
+            yield number, _loose(taken[0], separator)
+            number += 1
+            returned.extendleft(reversed(taken[1:]))
+            taken.clear()
+
+
+def _are_rows(lines: list[str], separator: str, cells: list[str]) -> bool:
+    """TSV is often written with no quoting, so two stray quotes may look like one long cell."""
+    return separator == "\t" and all(line.count("\t") == len(cells) - 1 for line in lines)
+
+
+def _loose(line: str, separator: str) -> list[str]:
+    """The cells of a line with faulty quoting. Only quotes that wrap a whole cell count."""
+    mark = re.escape(separator)
+    cells = re.findall(
+        rf' *"((?:[^"]|"")*+)" *{mark}|([^{mark}]*){mark}', line.rstrip("\n") + separator
+    )
+    return [quoted.replace('""', '"') or bare for quoted, bare in cells]
