@@ -6,16 +6,18 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from covey.encoders.models import Encoder
+from covey.encoders.models import Encoder, embed
 from covey.errors import InputError, OptionError, StoreError
 from covey.indexer import edits
 from covey.indexer.encoding import encoder_name, is_model, is_object, made_vector
+from covey.indexer.rejections import less_rejected
+from covey.indexer.sources import Source, check, resolved
 from covey.indexer.store import Info, Settings, Store
-from covey.indexer.update import Source, Summary, Update, check_sources, resolved
+from covey.indexer.update import OnProgress, Update
 from covey.indexer.whoosh_store import WhooshStore
-from covey.indexer.writer import OnProgress, Writer
+from covey.indexer.writer import Summary, Writer
 from covey.readers.problems import OnProblem
-from covey.records import Fields
+from covey.records import Fields, find_roles
 from covey.retrieval.retriever import Retriever, Samples
 from covey.retrieval.whoosh_retriever import WhooshRetriever
 from covey.search import Searcher
@@ -27,6 +29,9 @@ class Index(Searcher):
     `encoder` and `language` are recorded when it is made, and hold when it is opened without them.
     A model's vectors are stored with the documents. `fields` is the default of `add` and `update`,
     and other `options` are the defaults of every search.
+
+    `location` is a folder, or an index on an OpenSearch server: "http://localhost:9200/name".
+    One that covey did not make is only read, and `fields` names its fields, "vector" among them.
     """
 
     def __init__(
@@ -39,7 +44,7 @@ class Index(Searcher):
         fields: Fields | None = None,
         **options: Any,
     ) -> None:
-        self.location, self._store, retriever = _backend(location)
+        self.location, self._store, retriever = _backend(location, fields)
         given: dict[str, Any] = {"encoder": encoder, "language": language}
         super().__init__(retriever, **options, **{k: v for k, v in given.items() if v is not None})
         self._encoder, self._language = encoder, language and language.lower()
@@ -78,7 +83,7 @@ class Index(Searcher):
         """
         prepared = edits.prepared(documents, fields or self._source_fields)
         with self._writer() as writer:
-            return edits.add(writer, prepared)
+            return less_rejected(edits.add(writer, prepared), self._store)
 
     def update(
         self,
@@ -92,23 +97,24 @@ class Index(Searcher):
 
         A source that is missing or yields nothing keeps its documents, unless `prune` is true.
         """
-        check_sources(self._store, sources)
+        check(sources, self._store.stamps())
         fields = fields or self._source_fields
+        find_roles((), fields)  # refuses bad fields before anything is made
         with self._writer() as writer:
-            return Update(writer, fields, prune, [self.location], on_problem, on_progress).run(
-                sources
-            )
+            summary = Update(writer, fields, prune, on_problem, on_progress).run(sources)
+            return less_rejected(summary, self._store, on_problem)
 
     def delete(self, *ids: object, source: Source | None = None) -> int:
         """Take out the documents with these ids, and return how many there were.
 
         `source` says in which file or folder they are. Alone, it takes out all its documents.
         """
-        wanted = edits.flat_ids(ids)
-        if self._store.settings() is None or (ids and not wanted):
+        if self._store.settings() is None:
             return 0
-        with self._store.writing(Settings()), Writer(self._store) as writer:
-            return edits.remove(writer, wanted, source)
+        with self._store.writing(self._settings()), Writer(self._store) as writer:
+            if source is not None and not ids:
+                return edits.remove_source(writer, source)
+            return edits.remove_ids(writer, edits.as_ids(ids), source)
 
     def info(self) -> Info:
         return self._store.info()
@@ -119,6 +125,8 @@ class Index(Searcher):
     @contextmanager
     def _writer(self) -> Iterator[Writer]:
         wanted = Settings(self._language or "auto", encoder_name(self._encoder or "static"))
+        if is_model(wanted.encoder) and not is_object(wanted.encoder):
+            embed([""], wanted.encoder)  # so that a mistyped name is not recorded for good
         with self._store.writing(wanted):
             made = self._settings()
             if self._language not in (None, made.language):
@@ -145,10 +153,16 @@ class Index(Searcher):
         return self._store.settings() or Settings()
 
 
-def _backend(location: Source) -> tuple[str, Store, Retriever]:
+def _backend(location: Source, fields: Fields | None) -> tuple[str, Store, Retriever]:
     """The one place that chooses an engine: the location to show, its store and retriever."""
-    if not os.fspath(location) or "://" in os.fspath(location):
-        raise InputError(f"The index must be a folder's path, not {os.fspath(location)!r:.12}.")
+    if isinstance(location, str) and location.lower().startswith(("http://", "https://")):
+        from covey.indexer.opensearch.store import OpenSearchStore
+        from covey.retrieval.opensearch.retriever import retriever_of
+
+        server = OpenSearchStore(location)
+        return server.connection.address.url, server, retriever_of(server, fields)
+    if not isinstance(location, str | os.PathLike) or not location or "://" in str(location):
+        raise InputError("An index's location must be a folder's path or an http(s) address.")
     store = WhooshStore(Path(resolved(location)))
     return str(store.path), store, WhooshRetriever(store)
 

@@ -11,8 +11,12 @@ from covey.cli.flags import field_flags
 from covey.clustering.display import counted
 from covey.errors import InputError
 from covey.index import Index
-from covey.indexer.update import Summary
+from covey.indexer.sources import NO_FILE
+from covey.indexer.writer import Summary
+from covey.readers.problems import Problem
 from covey.records import Fields
+
+NOTES = 20  # about pictures, empty files and the like, of which a folder may hold thousands
 
 _location = click.option("--index", "location", required=True, metavar="DIR|URL", help="The index.")
 
@@ -46,14 +50,24 @@ def index(
 
 def update(index: Index, sources: Sequence[str], fields: Fields, *, prune: bool = False) -> Summary:
     """Update an index, with a progress bar, its problems and a summary on standard error."""
+    notes: list[Problem] = []
+
+    def report(problem: Problem) -> None:
+        if problem.harmless:
+            notes.append(problem)
+        if not problem.harmless or len(notes) <= NOTES:
+            terminal.say(f"covey: {problem}")
+
     with terminal.progress("Indexing") as advance:
         summary = index.update(
             *sources,
             fields=fields,
             prune=prune,
-            on_problem=lambda problem: terminal.say(f"covey: {problem}"),
+            on_problem=report,
             on_progress=advance,
         )
+    if len(notes) > NOTES:
+        terminal.say(f"covey: And {len(notes) - NOTES:,} more that hold nothing to index.")
     terminal.say(f"{_described(summary)} The index holds {_documents(len(index))}.")
     return summary
 
@@ -72,7 +86,7 @@ def info(location: str, output: str) -> None:
     """Show an index's counts, sources, language, encoder and format version."""
     with Index(location, create=False) as opened:
         about = opened.info()
-    sources = {source or "(added from Python)": n for source, n in about.sources.items()}
+    sources = {source or NO_FILE: n for source, n in about.sources.items()}
     if output == "json":
         print(json.dumps(dataclasses.asdict(about) | {"sources": sources}, indent=2))
         return

@@ -11,9 +11,9 @@ from typing import Any
 
 from covey.documents import Document, Key
 from covey.errors import InputError
+from covey.indexer.sources import NO_FILE, Source, files_under, resolved
 from covey.indexer.store import Stamp
-from covey.indexer.update import Source, Summary, files_under, resolved
-from covey.indexer.writer import Writer, as_entry
+from covey.indexer.writer import Summary, Writer, as_entry
 from covey.records import Fields, as_document, as_list, as_text, as_texts
 
 TEXTLESS = 1_000  # records in a row, after which the text's field is surely misnamed
@@ -45,32 +45,46 @@ def add(writer: Writer, documents: Iterable[Document]) -> Summary:
     return Summary(added=count - writer.replaced, replaced=writer.replaced)
 
 
-def flat_ids(ids: Iterable[object]) -> list[str]:
+def as_ids(given: Iterable[object]) -> list[str]:
     """Ids as they are stored, whether they were given one by one or in a list."""
-    flat: list[str] = []
-    for each in ids:
-        many = isinstance(each, Iterable) and not isinstance(each, str | bytes)
-        flat += map(as_text, each) if many else [as_text(each)]  # type: ignore[call-overload]
-    return flat
+    ids = []
+    for each in given:
+        if isinstance(each, Iterable) and not isinstance(each, str | bytes):
+            ids += as_ids(each)
+        else:
+            ids.append(as_text(each))
+    return ids
 
 
-def remove(writer: Writer, ids: Collection[str], source: Source | None) -> int:
-    """Take out these ids, or with none a whole source, and return the number of documents."""
-    stamps = writer.store.stamps()
-    files = set() if source is None else set(files_under(resolved(source), stamps))
-    if source is not None and not files:
-        raise InputError(f"The index has no source {os.fspath(source)}. `covey info` lists them.")
-    if ids:
-        keys = writer.store.keys(ids)
-        keys = _unambiguous(keys) if source is None else [k for k in keys if k[0] in files]
-        for file in {file for file, _ in keys if file is not None}:
-            _unsign(writer, stamps, file)
-    else:
-        keys = list(writer.store.digests(files))
-        for file in files:
-            writer.stamp(file, None)
+def remove_source(writer: Writer, source: Source) -> int:
+    files = _files(source, writer.store.stamps())
+    keys = writer.store.digests(files).keys()
+    for file in files:
+        writer.stamp(file, None)
     writer.remove(keys)
     return len(keys)
+
+
+def remove_ids(writer: Writer, ids: Collection[str], source: Source | None) -> int:
+    """`source` says where they are: "" for documents that came from no file."""
+    stamps, keys = writer.store.stamps(), writer.store.keys(ids)
+    if source is None:
+        _require_unambiguous(keys)
+    else:
+        files = _files(source, stamps) if source else {None}
+        keys = [key for key in keys if key[0] in files]
+    for file in {file for file, _ in keys if file is not None}:
+        _unsign(writer, stamps, file)
+    writer.remove(keys)
+    return len(keys)
+
+
+def _files(source: Source, stamps: Mapping[str, Stamp]) -> set[str]:
+    # A caller's own Documents may name any source, not only a path.
+    files = files_under({resolved(source), os.fspath(source)}, stamps) if source else None
+    if not files:
+        raise InputError(f"The index has no source {os.fspath(source)!r}. `covey info` lists them.")
+    return files
 
 
 def _with_id(document: Document) -> Document:
@@ -82,14 +96,13 @@ def _unsign(writer: Writer, stamps: Mapping[str, Stamp], file: str) -> None:
     writer.stamp(file, Stamp(stamps[file].root if file in stamps else ""))
 
 
-def _unambiguous(keys: list[Key]) -> list[Key]:
+def _require_unambiguous(keys: list[Key]) -> None:
     holders = defaultdict(list)
     for source, id_ in keys:
-        holders[id_].append(source or "(added from Python)")
+        holders[id_].append(source or NO_FILE)
     for id_, sources in holders.items():
         if len(sources) > 1:
             raise InputError(
                 f"The id {id_!r} is in several sources: {', '.join(sorted(sources))}. "
-                "Name the source too."
+                'Name the source too, or "" for none.'
             )
-    return keys

@@ -21,8 +21,9 @@ WAIT_SECONDS = 10.0
 
 _DRAFT = "covey.json.new"
 _HOLDER = "covey.writer"
+_FIRST_TABLE = "_MAIN_0.toc*"
 # All that a folder can hold if making an index in it was cut short. The lock comes first.
-_UNFINISHED = (LOCK, _HOLDER, _DRAFT, "_MAIN_0.toc*")
+_UNFINISHED = (LOCK, _HOLDER, _DRAFT, _FIRST_TABLE)
 
 
 def read_settings(folder: Path) -> Settings | None:
@@ -40,6 +41,11 @@ def read_settings(folder: Path) -> Settings | None:
     if not all(any(fnmatch(name, pattern) for pattern in _UNFINISHED) for name in names):
         raise damaged(folder, f"{MARKER} is missing")
     return None
+
+
+def clear_unfinished(folder: Path) -> None:
+    for table in folder.glob(_FIRST_TABLE):
+        table.unlink()
 
 
 def write_settings(folder: Path, settings: Settings) -> None:
@@ -79,8 +85,13 @@ def _parsed(folder: Path) -> Settings:
         marker = json.loads((folder / MARKER).read_bytes())
         if marker["format"] > FORMAT or marker["analyser"] > terms.VERSION:
             raise StoreError(
-                f"The index {folder} was written by a newer covey (format {marker['format']}; "
-                f"this one reads format {FORMAT}). Upgrade covey."
+                f"The index {folder} was written by a newer covey (format {marker['format']}). "
+                "Upgrade covey."
+            )
+        if marker["analyser"] < terms.VERSION:
+            raise StoreError(
+                f"The index {folder} was made by an older covey, which split words differently. "
+                "Index its sources into a new folder."
             )
         return Settings(str(marker["language"]), str(marker["encoder"]))
     except (ValueError, LookupError, TypeError) as error:

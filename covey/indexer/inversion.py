@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 
 from covey.documents import Document
 from covey.indexer import terms
-from covey.text.words import split
 
 Ints = NDArray[np.int32]
 
@@ -40,9 +39,9 @@ def invert(documents: Sequence[Document], languages: Sequence[str]) -> Inverted:
     prose, other = _Vocabulary(_prose_terms), _Vocabulary(_field_terms)
     content, title, fields = _Stream(), _Stream(), _Stream()
     for document, language in zip(documents, languages, strict=True):
-        heading = prose.numbers(split(document.title), language)
+        heading = prose.numbers(terms.words(document.title), language)
         title.add(heading)
-        content.add(heading, _GAP, prose.numbers(split(document.text), language))
+        content.add(heading, _GAP, prose.numbers(terms.words(document.text), language))
         fields.add(*(_value(other, *pair) for pair in terms.field_values(document)))
     analysed = prose.analysed()
     return Inverted(
@@ -67,7 +66,7 @@ def _prose_terms(word: str, language: str) -> tuple[Sequence[str], str]:
     if language == "en" and word.isascii() and "_" not in word:  # the same, so save the work
         return [stem], ""
     spelling = terms.spelling(word)
-    return spelling, stem if spelling and stem != spelling[0] else ""
+    return spelling, stem if stem != spelling[0] else ""
 
 
 def _field_terms(word: str, name: str) -> tuple[Sequence[str], str]:
@@ -77,7 +76,7 @@ def _field_terms(word: str, name: str) -> tuple[Sequence[str], str]:
 
 
 def _value(vocabulary: "_Vocabulary", name: str, value: str) -> "array[int]":
-    words = [] if name == "id" else split(value)
+    words = [] if name == "id" else terms.words(value)
     whole = [_WHOLE + value] if name == "id" or len(value) <= terms.VALUE_CHARS else []
     return vocabulary.numbers(words + whole, name) + _GAP
 

@@ -7,7 +7,6 @@ import mmap
 import secrets
 import struct
 import zlib
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +19,9 @@ from covey.indexer import postings
 from covey.indexer.inversion import Occurrences, invert
 from covey.indexer.store import Entry
 from covey.indexer.writer import weight
+
+Record = Any  # Whoosh's description of a segment, as the table of contents lists it
+Batch = list[tuple[Entry, str]]  # each with its language
 
 INDEX_NAME = "MAIN"  # Whoosh's default
 FIELDS = ("content", "fields", "title")  # a term's key starts with its field's number here
@@ -35,11 +37,11 @@ def schema() -> Any:
     return whoosh.Schema(**kinds | {name: whoosh.TEXT(stored=name in _STORED) for name in FIELDS})
 
 
-def write(storage: Any, entries: Sequence[Entry], languages: Sequence[str]) -> Any:
-    """Write a segment, and return its record for the table of contents."""
+def write(storage: Any, batch: Batch) -> Record:
+    entries, languages = zip(*batch, strict=True)
     documents = [entry.document for entry in entries]
     inverted = invert(documents, languages)
-    rows = [(e.digest, weight(e.document), at) for e, at in zip(entries, languages, strict=True)]
+    rows = [(entry.digest, weight(entry.document), language) for entry, language in batch]
     files = {
         **_term_files(inverted.fields),
         **{f"._{n}_len.col": postings.length_bytes(f.lengths) for n, f in inverted.fields.items()},
@@ -64,7 +66,7 @@ def write(storage: Any, entries: Sequence[Entry], languages: Sequence[str]) -> A
 class Segment:
     """Reads a segment through a memory map, from any number of threads."""
 
-    def __init__(self, folder: Path, record: Any) -> None:
+    def __init__(self, folder: Path, record: Record) -> None:
         path = _path(folder, record)
         if _checksum(path) != record.checksum:
             raise ValueError(f"{path.name} is not as it was written")
@@ -113,10 +115,8 @@ class Segment:
         return json.loads(bytes(self._view(name)))
 
     def _opened(self, name: str) -> tuple[Any, int]:
-        file, view = (
-            whoosh.StructFile(whoosh.SubFile(self._map, *self._ranges[name])),
-            self._view(name),
-        )
+        view = self._view(name)
+        file = whoosh.StructFile(whoosh.SubFile(self._map, *self._ranges[name]))
         # Once open, Whoosh reads only through `get`, whose own version moves a shared cursor.
         file.get = lambda position, length: bytes(view[position : position + length])
         return file, len(view)
@@ -146,7 +146,7 @@ def _key(field: str, term: str) -> bytes:
     return _PREFIXES[field] + term.encode(errors="surrogatepass")
 
 
-def _path(folder: str | Path, record: Any) -> Path:
+def _path(folder: str | Path, record: Record) -> Path:
     return Path(folder, record.make_filename(".seg"))
 
 

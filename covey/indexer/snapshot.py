@@ -19,21 +19,24 @@ from covey.indexer.store import Entry, Stamp
 class Snapshot:
     def __init__(
         self,
-        segments: Sequence[Segment] = (),
+        version: tuple[int, ...] = (),
+        segments: Mapping[str, Segment] | None = None,
         deleted: Sequence[Collection[int]] = (),
         stamps: Mapping[str, Stamp] | None = None,
     ) -> None:
-        self.segments = segments
+        self.version = version
+        self.segments = segments or {}
         self.stamps = stamps or {}
-        self._starts = list(itertools.accumulate((s.size for s in segments), initial=0))
+        self._parts = parts = list(self.segments.values())
+        self._starts = list(itertools.accumulate((s.size for s in parts), initial=0))
         self.size = self._starts[-1]  # deleted documents included
         self.live = np.ones(self.size, bool)
         for start, numbers in zip(self._starts, deleted, strict=False):
             self.live[[start + number for number in numbers]] = False
         self.count = int(self.live.sum())
-        self.digests = _joined([s.rows["digest"] for s in segments], np.int64)
-        self.languages = _joined([s.rows["language"] for s in segments], "S8")
-        self.names = frozenset({"id", "title", "text", "url"}).union(*(s.names for s in segments))
+        self.digests = _joined([s.rows["digest"] for s in parts], np.int64)
+        self.languages = _joined([s.rows["language"] for s in parts], "S8")
+        self.names = frozenset({"id", "title", "text", "url"}).union(*(s.names for s in parts))
 
     @functools.cached_property
     def language_counts(self) -> dict[str, int]:
@@ -43,39 +46,39 @@ class Snapshot:
     @functools.cached_property
     def lengths(self) -> dict[str, NDArray[np.int64]]:
         return {
-            field: _joined([segment.lengths(field) for segment in self.segments], np.int64)
+            field: _joined([segment.lengths(field) for segment in self._parts], np.int64)
             for field in ("content", "title")
         }
 
     @functools.cached_property
     def words(self) -> Counter[str]:
         words: Counter[str] = Counter()
-        for segment in self.segments:
+        for segment in self._parts:
             words.update(segment.words())
         return words
 
     def keyed(self) -> Iterator[tuple[Key, int]]:
         """Every live document's key and number."""
-        every = itertools.chain.from_iterable(segment.numbers for segment in self.segments)
+        every = itertools.chain.from_iterable(segment.numbers for segment in self._parts)
         return itertools.compress(zip(every, itertools.count()), self.live.tolist())
 
     def number(self, key: Key) -> int | None:
-        for start, segment in zip(self._starts, self.segments, strict=False):
+        for start, segment in zip(self._starts, self._parts, strict=False):
             if key in segment.numbers and self.live[start + segment.numbers[key]]:
                 return start + segment.numbers[key]
         return None
 
     def entry(self, number: int) -> Entry:
         at = bisect.bisect(self._starts, number) - 1
-        return self.segments[at].entry(number - self._starts[at])
+        return self._parts[at].entry(number - self._starts[at])
 
     def frequency(self, field: str, term: str) -> int:
         """The number of documents that hold a term, deleted ones included."""
-        return sum(segment.frequency(field, term) for segment in self.segments)
+        return sum(segment.frequency(field, term) for segment in self._parts)
 
     def postings(self, field: str, term: str) -> Iterator[Postings]:
         """A term's list in each segment that has one, deleted documents included."""
-        for start, segment in zip(self._starts, self.segments, strict=False):
+        for start, segment in zip(self._starts, self._parts, strict=False):
             if found := segment.postings(field, term):
                 yield found._replace(documents=found.documents + start)
 

@@ -11,7 +11,7 @@ from typing import Any
 from covey.documents import Document
 from covey.records import as_text
 from covey.text.languages import DEFAULT, term
-from covey.text.words import UNSPACED, lower, unaccent
+from covey.text.words import UNSPACED, lower, split, unaccent
 
 VERSION = 1  # raise it with any change, here or in covey.text, that gives a word other terms
 WORD_CHARS = 100  # anything longer is encoded data, and its start identifies it
@@ -20,7 +20,18 @@ VALUE_CHARS = 500  # anything longer is prose, which nobody types in full
 # Segmenters split the same word differently in different sentences, and Korean joins compounds.
 _CHARACTERS = UNSPACED.pattern[1:-2] + "가-힣"
 BY_CHARACTER = re.compile(f"[{_CHARACTERS}]")
+_BREAK = re.compile(
+    rf"(?<=[{_CHARACTERS}])(?!\n[{_CHARACTERS}])[^\w{_CHARACTERS}]+(?=[{_CHARACTERS}])"
+)
 _PIECE = re.compile(f"[{_CHARACTERS}]|[^{_CHARACTERS}_]+")
+
+
+def words(text: str) -> list[str]:
+    """A text's words, with "_" between two runs of characters, so that no word is found across.
+
+    A lone line break does not part them, because it may fall anywhere in such scripts.
+    """
+    return split(text if text.isascii() else _BREAK.sub(" _ ", text))
 
 
 def fold(word: str) -> str:
@@ -33,7 +44,7 @@ def spelling(word: str) -> list[str]:
 
     There are several for snake_case, and for scripts that are indexed by the character.
     """
-    return [term(piece, DEFAULT) for piece in _PIECE.findall(fold(word[:WORD_CHARS]))]
+    return [term(piece, DEFAULT) for piece in _PIECE.findall(fold(word[:WORD_CHARS])) or "_"]
 
 
 def stem(word: str, language: str) -> str:

@@ -1,17 +1,18 @@
 """Writing to a store in batches, so that memory is bounded and little work can be lost."""
 
-import dataclasses
 import hashlib
 import json
 import math
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from covey.documents import Document, Key
 from covey.encoders.models import Encoder, embed
 from covey.errors import InputError
 from covey.indexer.store import Change, Entry, Stamp, Store
+from covey.readers.problems import Problem
 from covey.records import as_text
 
 BATCH_CHARS = 12_000_000  # a few hundred megabytes while it is inverted
@@ -19,7 +20,23 @@ BATCH_SECONDS = 30  # for files that are slow to parse
 DOCUMENT_CHARS = 400  # what even an empty document costs, in characters of text
 EMBEDDED_AT_ONCE = 256  # a model is slow, so commit its work every few seconds
 
-OnProgress = Callable[[int], object]  # called with the number of documents just read
+
+@dataclass(slots=True)
+class Summary:
+    """What a write did. The counts are of documents, but for the two that say files."""
+
+    added: int = 0
+    replaced: int = 0  # by a new version, or by a later document with the same id
+    unchanged: int = 0  # in the files that were read
+    removed: int = 0
+    files_read: int = 0
+    files_unchanged: int = 0
+    problems: list[Problem] = field(default_factory=list)
+
+    @property
+    def complete(self) -> bool:
+        """Whether no document was left out."""
+        return all(problem.harmless for problem in self.problems)
 
 
 class Writer:
@@ -80,7 +97,7 @@ def as_entry(document: Document) -> Entry:
         raise InputError(f"The fields of document {texts['id']!r} nest without end.") from None
     content = "\0".join([*texts.values(), json.dumps(fields)]).encode(errors="surrogatepass")
     digest = int.from_bytes(hashlib.blake2b(content, digest_size=8).digest()) >> 1
-    return Entry(dataclasses.replace(document, **texts, fields=fields), digest)
+    return Entry(replace(document, **texts, fields=fields), digest)
 
 
 def embedded_text(document: Document) -> str:

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from covey.indexer import terms
 from covey.indexer.snapshot import Snapshot
-from covey.text.words import split
 
 Counts = NDArray[np.float32]
 _Places = NDArray[np.int64]  # document << 32 | position, sorted
@@ -25,7 +24,7 @@ class Matcher:
         """A word however it is accented, and its inflections in each document's language."""
         spelling = terms.spelling(word)
         counts = self._sequence(field, spelling)
-        for stem, languages in stems(word, self._snapshot.language_counts).items():
+        for stem, languages in _stems(word, self._snapshot.language_counts).items():
             if [stem] != spelling and self._snapshot.frequency(field, stem):
                 # The French stem of "news" must not find "new" in English.
                 own = np.isin(self._snapshot.languages, np.array(languages, "S8"))
@@ -63,7 +62,7 @@ class Matcher:
         return counts.astype(np.float32) * self._snapshot.live
 
 
-def stems(word: str, languages: Iterable[str]) -> dict[str, list[str]]:
+def _stems(word: str, languages: Iterable[str]) -> dict[str, list[str]]:
     """A word's stems, each with the languages that give it."""
     found: dict[str, list[str]] = {}
     for language in languages:
@@ -72,7 +71,7 @@ def stems(word: str, languages: Iterable[str]) -> dict[str, list[str]]:
 
 
 def _spelt(text: str) -> list[str]:
-    return [term for word in split(text) for term in terms.spelling(word)]
+    return [term for word in terms.words(text) for term in terms.spelling(word)]
 
 
 def _places(snapshot: Snapshot, field: str, term: str) -> _Places:

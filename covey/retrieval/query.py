@@ -101,13 +101,11 @@ def plain_words(node: Node) -> str:
 
 def within(query: str, words: Iterable[str]) -> str:
     """A query for those of this query's results that hold one of these words or phrases."""
-    either = " OR ".join(f'"{word.translate(_NO_QUOTES)}"' for word in words)
-    closed = (
-        token if re.search(f"{_QUOTED}$", token) else token.translate(_NO_QUOTES)
-        for token in _tokens(query)
-    )
-    mended = re.sub(r"(?<=[(:]) (?=\()|(?<=\() | (?=\))", "", " ".join(closed))
-    return f"({mended}) AND ({either})" if mended and either else mended or either
+    bare = (word.translate(_NO_QUOTES) for word in words)
+    either = " OR ".join(w if w.isalpha() and w not in _OPERATORS else f'"{w}"' for w in bare)
+    mended = " ".join(_tokens(query)).replace("( ", "(").replace(" )", ")")
+    # The query comes last, so that a stray quote in it finds no partner.
+    return f"({either}) AND ({mended})" if mended and either else mended or either
 
 
 def checked(query: str) -> str:
@@ -182,7 +180,7 @@ class _Parser:
             return self.query(field)
         token = self._tokens.popleft()
         name, colon, value = token.partition(":")
-        if colon and (named := self._fields.get(field_name(name))):
+        if colon and name[:1] not in _QUOTES and (named := self._fields.get(field_name(name))):
             if value:
                 return Field(named, _unquoted(value))
             if self._take("("):

@@ -19,6 +19,7 @@ CHUNK_CHARS = 20_000  # a long text is read only as far as the first chunk with 
 MARKS = 200  # enough to choose a passage from
 LEAD_CHARS = 60  # shown before the first match
 
+_NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 _RUN = re.compile(f"{terms.BY_CHARACTER.pattern}+")
 
 
@@ -37,9 +38,7 @@ class Highlighter:
         self._words: dict[str, str] = {}  # term -> the query's word
         starts = set()
         for word in words:
-            self._literals.update(
-                _RUN.findall(terms.fold(terms.stem(word, "ko")) if _RUN.search(word) else "")
-            )
+            self._literals.update(_RUN.findall(f"{terms.fold(word)} {terms.stem(word, language)}"))
             for piece in split(_RUN.sub(" ", word).replace("_", " ")):
                 own = self._terms(piece)
                 self._words |= dict.fromkeys(own, piece)
@@ -108,9 +107,13 @@ class _Folds(dict[int, str]):
 _FOLDS = _Folds()
 
 
+def _fold_run(run: re.Match[str]) -> str:
+    return run[0].translate(_FOLDS)
+
+
 def _folded(text: str) -> tuple[str, Callable[[int], int]]:
     """A text without case and accents, and the way back from a place in that to one in this."""
-    folded = text.lower() if text.isascii() else text.translate(_FOLDS)
+    folded = (text if text.isascii() else _NOT_ASCII.sub(_fold_run, text)).lower()
     if len(folded) == len(text):
         return folded, int
     ends = list(itertools.accumulate(map(len, map(_FOLDS.__getitem__, map(ord, text)))))  # ß, ﬁ

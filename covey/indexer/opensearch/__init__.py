@@ -1,0 +1,1 @@
+"""An index kept on an OpenSearch server."""

@@ -1,0 +1,1 @@
+"""Searching an OpenSearch index, whether covey made it or not."""
