@@ -10,9 +10,28 @@ PLAIN_RESULTS = 10_000  # the bare algorithms compare every pair, so they cannot
 FILE_BYTES = 4 * 2**30
 UNPACKED_BYTES = 16 * 2**30  # a gzipped file, streamed
 UNPACKED_RATIO = 500  # text packs about 4 to 1, and only a decompression bomb comes near this
-RATIO_FREE_BYTES = 64 * 2**20  # up to this size, any ratio is harmless
+RATIO_FREE_BYTES = 16 * 2**20  # up to this size, any ratio is harmless
 DOCUMENT_BYTES = 512 * 2**20  # whatever must be held whole: a JSON file, a line, an unzipped DOCX
 JSON_DEPTH = 100
+HTML_DEPTH = 5_000
+
+# In one request to the server, which others share.
+HTTP_BODY_BYTES = 32 * 2**20
+HTTP_TOP = 1_000
+HTTP_DOCUMENTS = 10_000
+HTTP_COSTLY_DOCUMENTS = 1_000  # with plain or a model, which cannot work from a sample
+HTTP_VECTOR_LENGTH = 8_192
+HTTP_OPTIONS = {
+    "k": 100,
+    "min_k": 30,
+    "max_k": 30,
+    "restarts": 10,
+    "max_iterations": 300,
+    "dimensions": 256,
+    "stop_words": 1_000,
+    "banned": 1_000,
+}
+HTTP_STEPS = 20  # into clusters, in one page's address
 
 
 def check(amount: int, limit: int, what: str) -> None:

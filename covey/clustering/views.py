@@ -8,8 +8,7 @@ import numpy as np
 from covey.clustering import measures
 from covey.clustering.arrays import OTHER, Ints, single_threaded
 from covey.clustering.result import Clustering
-
-PERPLEXITY = 15  # about the size of a cluster of search results
+from covey.clustering.tsne import tsne
 
 
 @dataclass(frozen=True)
@@ -49,15 +48,7 @@ def scatter(found: Clustering[Any]) -> dict[int, tuple[float, float]]:
     with single_threaded():
         points = np.pad(space.coordinates(2), ((0, 0), (0, 2)))[:, :2]
         if space.size > 3 and points.std() > 0:
-            from sklearn.manifold import TSNE
-
-            points = TSNE(
-                perplexity=min(PERPLEXITY, (space.size - 1) / 3),
-                metric="precomputed",
-                init=points / points.std() * 1e-4,
-                max_iter=400,
-                random_state=found.options.seed,
-            ).fit_transform(space.distances)
+            points = tsne(space.distances, points)
     extent = np.ptp(points, axis=0)
     points = np.where(extent > 0, (points - points.min(0)) / np.where(extent > 0, extent, 1), 0.5)
     return {

@@ -1,0 +1,65 @@
+"""One result as the page shows it."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePath
+
+from covey.documents import Hit, Span
+from covey.retrieval.snippets import Highlighter
+from covey.text.markup import unmarked
+
+TITLE_CHARS = 160
+
+_WEB_ADDRESS = re.compile(r"https?://(?:[^/?#\\\s]*@)?(?P<host>[^/?#\\\s]+)", re.I)
+
+
+@dataclass(frozen=True)
+class Result:
+    hit: Hit
+    highlighter: Highlighter
+
+    @cached_property
+    def key(self) -> str:
+        """Stands for its document's key in an address, which therefore never holds a path."""
+        hit = self.hit
+        identity = hit.document.key if hit.id else (hit.title, hit.url, hit.text, hit.snippet)
+        return hashlib.blake2b(ascii(identity).encode(), digest_size=8).hexdigest()
+
+    @property
+    def title(self) -> str:
+        """Its own, or else the start of its text."""
+        title = self.hit.title.strip() or self.hit.text.strip() or self.hit.snippet or self.hit.id
+        title = unmarked(title[: 2 * TITLE_CHARS]).strip() or "Untitled"
+        return title if len(title) <= TITLE_CHARS else f"{title[:TITLE_CHARS].rsplit(' ', 1)[0]} …"
+
+    @property
+    def link(self) -> str:
+        """Its URL, if that is safe to follow."""
+        url = self.hit.url.strip()
+        return url if _WEB_ADDRESS.match(url) else ""
+
+    @property
+    def source(self) -> str:
+        """Where it comes from: a host, or a file's name."""
+        address = _WEB_ADDRESS.match(self.link)
+        return address["host"] if address else PurePath(self.hit.document.source or "").name
+
+    @property
+    def snippet(self) -> list[tuple[str, bool]]:
+        """Its pieces, and whether each is a word of the query. Empty if it repeats the title."""
+        text, spans = self.hit.snippet, self.hit.highlights
+        if not spans:  # a retriever of the user's own may have left its tags in, or marked nothing
+            text, spans = self.highlighter.snippet(unmarked(text))
+        return [] if text.split() == self.title.split() else list(_pieces(text, spans))
+
+
+def _pieces(text: str, spans: Sequence[Span]) -> Iterator[tuple[str, bool]]:
+    done = 0
+    for start, end in sorted(spans):
+        if start >= done:
+            yield from [(text[done:start], False), (text[start:end], True)]
+            done = end
+    yield text[done:], False
