@@ -13,6 +13,16 @@ def encoding_of(data: bytes) -> str:
     # The default threshold takes a short text with several accents for noise.
     matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False)
     possible = {name for match in matches for name in match.could_be_from_charset}
-    if not possible:
+    encoding = min(possible, key=ENCODINGS.index, default="")
+    if not encoding or _is_binary(data[:1024].decode(encoding, "ignore")):
         raise InputError(NOT_TEXT)
-    return min(possible, key=ENCODINGS.index)
+    return encoding
+
+
+def tidy(text: str) -> str:
+    """Text with plain newlines, and without a byte-order mark or the NULs that pad exports."""
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
+
+
+def _is_binary(text: str) -> bool:
+    return text.count("\0") > len(text) / 10

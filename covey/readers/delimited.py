@@ -4,8 +4,7 @@ import importlib.util
 import io
 import itertools
 import re
-from collections import deque
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from covey import limits
@@ -37,7 +36,10 @@ class _Layout(NamedTuple):
     regular: float  # the share of rows as wide as the header
     width: int
     separator: str
-    header: list[str]
+    header: Sequence[str]
+
+
+_ONE_COLUMN = _Layout(0, 0, 1, "\0", ())  # no line holds a NUL
 
 
 def tables(file: File) -> Iterator[Table]:
@@ -47,8 +49,7 @@ def tables(file: File) -> Iterator[Table]:
         lines = itertools.chain(["\n"], itertools.islice(lines, 1, None))
     else:
         separator = _layout(file).separator
-    grid = _records(lines, separator) if separator else _single_column(lines)
-    yield Table(rows_of(grid, file))
+    yield Table(rows_of(_records(lines, separator), file))
 
 
 def has_header(file: File) -> bool:
@@ -64,49 +65,43 @@ def has_header(file: File) -> bool:
 
 
 def _layout(file: File) -> _Layout:
-    """The best way to split the file. A single column has no separator."""
+    """The separator that gives the most known names, and then the most regular rows."""
     lines = io.StringIO(file.preview).readlines()
     layouts = [_split_at(separator, lines, known_names(file)) for separator in SEPARATORS]
     return max(layouts, key=lambda layout: layout[:3])
 
 
-def _split_at(separator: str, lines: list[str], known: Collection[str]) -> _Layout:
-    top = [cells for _, cells in itertools.islice(filled(_records(lines, separator)), TOP_ROWS)]
+def _split_at(separator: str, lines: list[str], known: set[str]) -> _Layout:
+    top = list(itertools.islice(filled(_records(lines, separator)), TOP_ROWS))
     if not top:
-        return _Layout(0, 0, 0, "", [])
-    # Commas in the sentences of a single column must not pass for the header further down.
-    alone = [n for n, cells in enumerate(top) if len(cells) == 1 and plain_name(cells[0]) in known]
-    start = find_header(top, known)
-    header, *rows = top[start:]
+        return _ONE_COLUMN
+    start = find_header([cells for _, cells in top], known)
+    (line, header), *rows = top[start:]
     hits = sum(plain_name(name) in known for name in header)
-    regular = sum(len(cells) == len(header) for cells in rows) / max(len(rows), 1)
-    sentence = hits == 0 and any(len(cells) == 1 for cells in rows) and start > 0
-    if len(header) == 1 or sentence or (alone and alone[0] < start and hits < 2):
-        return _Layout(0, 0, 1, "", [])
-    return _Layout(hits, regular, len(header), separator, list(header))
-
-
-def _single_column(lines: Iterable[str]) -> Iterator[Cells]:
-    return _records(lines, "\0")
+    regular = sum(len(cells) == len(header) for _, cells in rows) / max(len(rows), 1)
+    # In a single column, a sentence with a comma must not pass for a header under a caption.
+    sentence = not hits and start > 0 and (regular < 0.5 or f"{separator} " in lines[line - 1])
+    if len(header) == 1 or sentence:
+        return _ONE_COLUMN
+    return _Layout(hits, regular, len(header), separator, header)
 
 
 def _records(lines: Iterable[str], separator: str) -> Iterator[Cells]:
     """Each record and its first line's number. A stray quote is text, and swallows no rows."""
     source = iter(lines)
-    taken: list[str] = []
-    returned: deque[str] = deque()
+    taken: list[str] = []  # the lines of the record in hand
 
     def feed() -> Iterator[str]:
-        while line := returned.popleft() if returned else next(source, ""):
+        yield from taken.copy()
+        for line in source:
             taken.append(line)
             yield line
 
     number = 1
     while True:
         try:
-            for cells in _csv.reader(
-                feed(), delimiter=separator, skipinitialspace=True, strict=True
-            ):
+            records = _csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True)
+            for cells in records:
                 if len(taken) > 1 and _are_rows(taken, separator, cells):
                     raise _csv.Error
                 yield number, cells
@@ -114,10 +109,11 @@ def _records(lines: Iterable[str], separator: str) -> Iterator[Cells]:
                 taken.clear()
             return
         except _csv.Error:
-            yield number, _loose(taken[0], separator)
-            number += 1
-            returned.extendleft(reversed(taken[1:]))
-            taken.clear()
+            # The line on which an earlier stray quote came to grief may start a sound record.
+            loose = taken[:-1] or taken.copy()
+            yield from enumerate((_loose(line, separator) for line in loose), number)
+            number += len(loose)
+            del taken[: len(loose)]
 
 
 def _are_rows(lines: list[str], separator: str, cells: list[str]) -> bool:

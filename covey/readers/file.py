@@ -13,7 +13,7 @@ from pathlib import Path, PurePath
 
 from covey import limits
 from covey.errors import CoveyError, InputError, OptionError, UnreadableError
-from covey.readers.decoding import NOT_TEXT, encoding_of
+from covey.readers.decoding import encoding_of, tidy
 from covey.readers.problems import OnProblem, Problem
 from covey.readers.unpacking import HEAD_BYTES, check_stored, check_whole, unpacked
 from covey.records import Fields
@@ -49,10 +49,7 @@ class File:
     @cached_property
     def preview(self) -> str:
         """The start of its text, which stays unread."""
-        text = _tidy(self.head[:PREVIEW_BYTES].decode(self.encoding, "ignore"))
-        if "\0" in text[:1024]:  # most binary files would pass for Windows-1252
-            raise InputError(NOT_TEXT)
-        return text
+        return tidy(self.head[:PREVIEW_BYTES].decode(self.encoding, "ignore"))
 
     def data(self) -> bytes:
         check_whole(self.size)
@@ -63,14 +60,14 @@ class File:
         return whole.getvalue()
 
     def text(self) -> str:
-        return _tidy(self.data().decode(self.encoding)) if self.preview else ""
+        return tidy(self.data().decode(self.encoding))
 
     def lines(self) -> Iterator[str]:
         """Each line, ending in a plain newline whatever the file has."""
         with io.TextIOWrapper(self.stream, self.encoding) as text:
-            while self.preview and (line := text.readline(limits.DOCUMENT_BYTES + 1)):
+            while line := text.readline(limits.DOCUMENT_BYTES + 1):
                 limits.check(len(line), limits.DOCUMENT_BYTES, "characters in one line")
-                yield line.removeprefix("\ufeff")  # files joined end to end have several
+                yield tidy(line) or "\n"
 
     def report(self, reason: str, line: int | None = None, *, harmless: bool = False) -> None:
         self.on_problem(Problem(self.source, reason, line, harmless))
@@ -107,10 +104,6 @@ def expanded(path: str | Path) -> Path:
 def without_gz(name: str) -> PurePath:
     path = PurePath(name)
     return PurePath(path.stem) if path.suffix.lower() == ".gz" else path
-
-
-def _tidy(text: str) -> str:
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 @contextmanager

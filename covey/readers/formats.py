@@ -45,6 +45,7 @@ def has_known_name(name: str) -> bool:
 
 
 def suffix_of(name: str) -> str:
+    """The suffix that tells a file's format: ".csv" for Reviews.CSV.gz."""
     return without_gz(name).suffix.lower()
 
 

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from covey.readers.file import File
@@ -12,6 +12,7 @@ Cells = tuple[int, Sequence[Any]]  # a line's number and its cells
 Row = tuple[int | None, dict[str, Any]]  # the same, by column name
 
 TOP_ROWS = 50  # among which the header is looked for
+CAPTION_ROWS = 8
 
 
 class Table(NamedTuple):
@@ -59,16 +60,22 @@ def known_names(file: File) -> set[str]:
     return set(map(plain_name, itertools.chain(*USUAL_NAMES.values(), file.fields.values())))
 
 
-def find_header(top: Sequence[Sequence[Any]], known: Collection[str]) -> int:
-    """The position of the first row of known names or, failing that, the first of full width."""
+def find_header(top: Sequence[Sequence[Any]], known: set[str]) -> int:
+    """The position of the first row that has a known name or is as wide as the table."""
     widths = [_width(cells) for cells in top]
     counts = Counter(width for width in widths if width > 1)  # a caption is one cell wide
     usual = max(counts, key=lambda width: (counts[width], width), default=1)
-    for position, cells in enumerate(top):
-        names = {plain_name(cell) for cell in cells if cell != ""}
-        if sum(name in known for name in names) >= min(2, usual):
-            return position
-    return next(position for position, width in enumerate(widths) if width >= usual)
+    hits = [len(known.intersection(map(plain_name, cells))) for cells in top]
+    likely = (
+        position
+        for position, width in enumerate(widths)
+        if (hits[position] and width >= min(2, usual)) or width >= usual > 1
+    )
+    first = next(likely, 0)
+    if hits[first] > 1 or (hits[first] and widths[first] > 2):
+        return first
+    # It may yet be a caption of two cells, like "Exported | 5 May", with a plainer header below.
+    return next((n for n in range(first, len(top))[:CAPTION_ROWS] if hits[n] > 1), first)
 
 
 def _width(cells: Sequence[Any]) -> int:

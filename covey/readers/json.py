@@ -7,7 +7,8 @@ from typing import Any
 
 from covey import limits
 from covey.errors import InputError, LimitError
-from covey.readers.file import File, without_gz
+from covey.readers.file import File
+from covey.readers.formats import suffix_of
 from covey.readers.grids import Row, Table
 from covey.records import find_roles
 
@@ -27,7 +28,7 @@ def tables(file: File) -> Iterator[Table]:
 def _is_one_a_line(file: File) -> bool:
     """People give either format the other's name."""
     first, _, rest = file.preview.strip().partition("\n")
-    if without_gz(file.name).suffix.lower() in (".jsonl", ".ndjson"):
+    if suffix_of(file.name) in (".jsonl", ".ndjson"):
         return not _SPREAD_OUT.match(first.strip())
     return first.startswith("{") and first.rstrip().endswith("}") and rest.lstrip()[:1] == "{"
 
@@ -37,7 +38,9 @@ def _by_line(file: File) -> Iterator[tuple[int | None, Any]]:
         if line.isspace():
             continue
         try:
-            yield from [(number, value) for value in _values(line.rstrip().removesuffix(","))]
+            for value in list(_values(line.rstrip().removesuffix(","))):
+                items = _items(value, file) if _is_reply(value) else [value]
+                yield from ((number, item) for item in items)
         except json.JSONDecodeError as error:
             file.report(f"It is not valid JSON at column {error.colno}: {_fault(error)}.", number)
         except InputError as error:
@@ -84,6 +87,14 @@ def _check_depth(value: Any) -> None:
             return
         level = [child for children in nested for child in children]
     raise LimitError(_TOO_DEEP)
+
+
+def _is_reply(value: Any) -> bool:
+    """Whether a line is a page of a search engine's results."""
+    match value:
+        case {"hits": {"hits": list()}} | {"response": {"docs": list()}}:
+            return True
+    return False
 
 
 def _items(value: Any, file: File) -> list[Any]:
@@ -146,5 +157,5 @@ def _flat(item: dict[str, Any]) -> dict[str, Any]:
             **item["_source"],
         }
     if isinstance(item.get("fields"), dict):
-        return item["fields"] | {key: value for key, value in item.items() if key != "fields"}
+        return {**item["fields"], **{key: item[key] for key in item if key != "fields"}}
     return item

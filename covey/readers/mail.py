@@ -16,13 +16,14 @@ from typing import Any
 from covey import limits
 from covey.documents import Document
 from covey.errors import InputError
-from covey.readers.decoding import encoding_of
+from covey.readers.decoding import encoding_of, tidy
 from covey.readers.file import File, parsing
 from covey.readers.problems import ENCRYPTED
 from covey.readers.unpacking import check_whole
 
+_ENVELOPE = re.compile(rb"From (?:\S*\s*$|.* (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)\b|.*\d:\d\d)")
 _HEADER = re.compile(rb"[\w-]+:")
-_ESCAPED = re.compile(rb"^>(>*From )", re.M)
+_ESCAPED = re.compile(rb">+From ")
 
 
 def _lenient_policy() -> Any:
@@ -53,21 +54,18 @@ def documents(file: File) -> Iterator[Document]:
 def _messages(file: File) -> Iterator[tuple[int, bytes]]:
     """A mailbox's messages and where they start. The mailbox module cannot stream or gunzip."""
     lines = iter(lambda: file.stream.readline(limits.DOCUMENT_BYTES + 1), b"")
-    start, message = 0, io.BytesIO()
-    for number, (line, following) in enumerate(
-        itertools.pairwise(itertools.chain(lines, [b""])), 1
-    ):
+    numbered = enumerate(itertools.pairwise(itertools.chain(lines, [b""])), 1)
+    start = next(number for number, (line, _) in numbered if line.strip())
+    message = io.BytesIO()
+    for number, (line, after) in numbered:
         # Not every program escapes a sentence that starts with "From".
-        if line.removeprefix(codecs.BOM_UTF8).startswith(b"From ") and (
-            not start or _HEADER.match(following)
-        ):
-            if start:
-                yield start, _ESCAPED.sub(rb"\1", message.getvalue())
+        if _ENVELOPE.match(line) and _HEADER.match(after):
+            yield start, message.getvalue()
             start, message = number, io.BytesIO()
         else:
-            message.write(line)
+            message.write(line[1:] if _ESCAPED.match(line) else line)
             check_whole(message.tell())
-    yield start, _ESCAPED.sub(rb"\1", message.getvalue())
+    yield start, message.getvalue()
 
 
 def _document(data: bytes) -> Document:
@@ -107,7 +105,7 @@ def _texts(part: Any) -> Iterator[str]:
 
         yield text_of(_content(part))
     elif (kind == "text/plain" or kind.startswith("multipart/")) and not part.is_attachment():
-        yield _content(part).replace("\r\n", "\n").strip()
+        yield tidy(_content(part)).strip()
 
 
 def _content(part: Any) -> str:

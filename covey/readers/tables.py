@@ -13,9 +13,10 @@ from covey.readers.file import File, expanded, opened
 from covey.readers.formats import TABLES, format_of, reader
 from covey.readers.grids import Row, Table
 from covey.readers.problems import OnProblem, Problem
-from covey.records import Fields, as_document, find_roles
+from covey.records import Fields, as_document, find_roles, plain_name
 
 SAMPLE_ROWS = 1_000  # that decide the columns' roles
+_TOTALS = ("total", "totals", "grand_total")
 
 
 def read_rows(
@@ -57,7 +58,11 @@ def documents(tables: Iterable[Table], file: File) -> Iterator[Document]:
 def _documents(rows: Iterable[Row], fields: Fields, file: File) -> Iterator[Document]:
     for number, (line, row) in enumerate(rows, 1):
         document = as_document(row, fields)
-        if document.text or document.title or _has_a_place_for_text(row, fields):
+        if document.text or document.title:
+            yield document
+        elif any(plain_name(cell) in _TOTALS for cell in row.values()):
+            file.report("Taken for a row of totals.", line, harmless=True)
+        elif _has_a_place_for_text(row, fields):
             yield document
         else:
             file.report(f"{'It' if line else f'Item {number}'} has no text or title.", line)

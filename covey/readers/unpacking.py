@@ -20,7 +20,7 @@ def unpacked(raw: Any) -> io.BufferedReader:
         limits.check(total, limits.UNPACKED_BYTES, "bytes once unpacked")
         _check_ratio(total, stored.tell())
 
-    stored = io.BufferedReader(_Metered(raw, check_stored), HEAD_BYTES)
+    stored: io.BufferedReader = io.BufferedReader(_Metered(raw, check_stored), HEAD_BYTES)
     if not stored.peek().startswith(b"\x1f\x8b"):
         return stored
     return io.BufferedReader(_Metered(gzip.GzipFile(fileobj=stored), check_unpacked), HEAD_BYTES)

@@ -1,0 +1,71 @@
+import gzip
+import pickle
+
+import pytest
+
+from covey import limits
+from covey.readers import Problem, UnreadableError, read_file
+from covey.readers.unpacking import HEAD_BYTES
+
+SHORT = ["é", "café", "Été à Noël", "São João não é", "price £5 or €6", "“é”", "© Acme®™", "¿Qué?"]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-8-sig", "utf-16", "utf-32"])
+def test_short_texts_are_decoded_rightly(read, encoding):
+    assert [read("a.txt", text.encode(encoding))[0].text for text in SHORT] == SHORT
+
+
+def test_other_encodings_and_binaries_are_refused_not_garbled(refusal):
+    assert "UTF-8" in refusal("a.txt", "中华女子学院：本科层次仅1专业招男生".encode("gbk"))
+    assert "not text" in refusal("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_file_longer_than_its_head_streams(read, encoding):
+    line = "中文" * 5001
+    count = HEAD_BYTES // len(line.encode(encoding)) + 2
+    found = read("a.txt", ("\ufeff" + f"{line}\n" * count).encode(encoding), lines=True)
+    assert [document.text for document in found] == [line] * count
+
+
+def test_a_late_change_of_encoding_is_named(attempt):
+    data = (b"a" * 9999 + b"\n") * (HEAD_BYTES // 9000) + b"caf\xe9\n"
+    found, [problem] = attempt("a.txt", data, lines=True)
+    assert found
+    assert "encoding changes" in problem.reason
+
+
+def test_gzip_is_unpacked_unless_it_is_damaged(read, refusal):
+    data = gzip.compress(b"Purr")
+    [note] = read("Cats.TXT.gz", data)
+    assert (note.title, note.text) == ("Cats", "Purr")
+    assert "cut short" in refusal("a.txt.gz", data[:-6])
+
+
+def test_a_decompression_bomb_is_refused(refusal):
+    assert "limit is 500" in refusal("a.txt.gz", gzip.compress(b"a" * 2**20) * 5000)
+
+
+@pytest.mark.parametrize(
+    ("limit", "name", "content"),
+    [
+        ("FILE_BYTES", "a.csv", b"text\n" + b"a\n" * 60),
+        ("UNPACKED_BYTES", "a.csv.gz", gzip.compress(b"text\n" + b"a\n" * 60)),
+        ("DOCUMENT_BYTES", "a.txt", b"a" * 101),
+        ("DOCUMENT_BYTES", "a.txt.gz", gzip.compress(b"a" * 101)),
+        ("DOCUMENT_BYTES", "a.jsonl", b"a" * 101),
+    ],
+)
+def test_each_size_limit_holds(refusal, monkeypatch, limit, name, content):
+    monkeypatch.setattr(limits, limit, 100)
+    assert "the limit is 100" in refusal(name, content)
+
+
+def test_an_unreadable_file_raises_an_error_that_can_cross_processes(tmp_path):
+    with pytest.raises(UnreadableError, match=r"gone\.txt: No such file") as caught:
+        list(read_file(tmp_path / "gone.txt", on_problem=print))
+    assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)
+
+
+def test_a_problem_is_one_line_that_is_safe_to_print():
+    assert str(Problem("a\nb\x1b.csv", "Bad.", 3)) == "a b .csv, line 3: Bad."
