@@ -12,7 +12,7 @@ PROSE_WORDS = 3  # in the average cell; names, dates and categories have fewer
 EVIDENT = 3  # how many times longer than any other a prose column must be, to be the text
 
 # Chinese, Japanese and Thai are written without spaces, at about two characters a word.
-_WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]{1,2}|(?<!\S)\S*?[^\W\d_]")
+_WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]{1,2}|(?<!\S)[^\w\s]*[^\W\d_]")
 
 
 def choose_fields(rows: Sequence[Mapping[str, Any]], named: Fields) -> Fields:
@@ -31,7 +31,7 @@ def choose_fields(rows: Sequence[Mapping[str, Any]], named: Fields) -> Fields:
         return named
     if len(prose) != 1:
         raise InputError(f"It has no evident text column. {listed} {_how_to_name('text')}")
-    if not taken and _is_sentence(prose[0]):
+    if not taken and _is_data(prose[0], rows):
         raise InputError(
             f'Its first row, with "{prose[0][:40]}", looks like data. Add a header row above it. '
             "If it is the header, name that column with --text."
@@ -62,6 +62,8 @@ def _words(text: str) -> int:
     return len(_WORD.findall(text[:2000]))
 
 
-def _is_sentence(name: str) -> bool:
+def _is_data(name: str, rows: Sequence[Mapping[str, Any]]) -> bool:
     """Whether a column's name reads like one of its cells. A survey's question is a fair name."""
-    return _words(name) > PROSE_WORDS and not name.endswith(("?", ":"))
+    longest = max(_words(as_text(row.get(name))) for row in rows)
+    alike = _words(name) > 1 and 2 * _words(name) >= longest
+    return (alike or _words(name) > PROSE_WORDS) and not name.endswith(("?", ":"))

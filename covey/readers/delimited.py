@@ -9,7 +9,16 @@ from typing import Any, NamedTuple
 
 from covey import limits
 from covey.readers.file import File
-from covey.readers.grids import TOP_ROWS, Cells, Table, filled, find_header, known_names, rows_of
+from covey.readers.grids import (
+    TOP_ROWS,
+    Cells,
+    Table,
+    filled,
+    find_header,
+    known_names,
+    rows_of,
+    width_of,
+)
 from covey.records import find_roles, plain_name
 
 SEPARATORS = "\t,;|"
@@ -78,7 +87,8 @@ def _split_at(separator: str, lines: list[str], known: set[str]) -> _Layout:
     start = find_header([cells for _, cells in top], known)
     (line, header), *rows = top[start:]
     hits = sum(plain_name(name) in known for name in header)
-    regular = sum(len(cells) == len(header) for _, cells in rows) / max(len(rows), 1)
+    widths = (len(header), width_of(header))
+    regular = sum(len(cells) in widths for _, cells in rows) / max(len(rows), 1)
     # In a single column, a sentence with a comma must not pass for a header under a caption.
     sentence = not hits and start > 0 and (regular < 0.5 or f"{separator} " in lines[line - 1])
     if len(header) == 1 or sentence:

@@ -35,7 +35,7 @@ def rows_of(grid: Iterable[Cells], file: File) -> Iterator[Row]:
     for line, cells in itertools.chain(top[start + 1 :], grid):
         if any(cells[len(names) :]):
             file.report(
-                f"It has {_width(cells)} cells, but the header has {len(names)}. "
+                f"It has {width_of(cells)} cells, but the header has {len(names)}. "
                 "Put quotes around a cell that holds the separator.",
                 line,
             )
@@ -62,7 +62,7 @@ def known_names(file: File) -> set[str]:
 
 def find_header(top: Sequence[Sequence[Any]], known: set[str]) -> int:
     """The position of the first row that has a known name or is as wide as the table."""
-    widths = [_width(cells) for cells in top]
+    widths = [width_of(cells) for cells in top]
     counts = Counter(width for width in widths if width > 1)  # a caption is one cell wide
     usual = max(counts, key=lambda width: (counts[width], width), default=1)
     hits = [len(known.intersection(map(plain_name, cells))) for cells in top]
@@ -78,7 +78,8 @@ def find_header(top: Sequence[Sequence[Any]], known: set[str]) -> int:
     return next((n for n in range(first, len(top))[:CAPTION_ROWS] if hits[n] > 1), first)
 
 
-def _width(cells: Sequence[Any]) -> int:
+def width_of(cells: Sequence[Any]) -> int:
+    """The number of cells up to the last that holds something."""
     return max(n for n, cell in enumerate(cells, 1) if cell != "")
 
 

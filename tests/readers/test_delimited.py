@@ -108,6 +108,15 @@ def test_two_prose_columns_must_be_chosen_between(read, refusal):
 
 def test_a_first_row_of_data_is_not_lost_as_a_header(refusal):
     assert "header" in refusal("a.csv", "1,The kettle leaks at the lid\n2,It boils very fast\n")
+    assert "header" in refusal("a.csv", "jaguar cars\njaguar big cat\n")
+
+
+def test_numbers_are_not_text(refusal):
+    assert "no evident text" in refusal("a.csv", "x\n1.5e-01\n2\n")
+
+
+def test_a_header_with_a_trailing_separator_is_found_under_a_caption(read):
+    assert texts(read("a.csv", "Shop\nstars,review,\n1,It leaks a lot\n")) == ["It leaks a lot"]
 
 
 def test_columns_with_one_name_or_none_are_all_kept(read):
