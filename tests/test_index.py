@@ -84,6 +84,18 @@ def test_fields_come_back_in_the_types_of_json(index):
     assert hit.fields == {"n": 3, "on": "2020-01-02", "more": {"tags": ["a", None]}}
 
 
+def test_a_callers_own_types_are_not_stored(index, tmp_path):
+    class Markup(str):
+        pass
+
+    index.add([Document(7, text=Markup("x"), source=tmp_path)])
+    assert index.retriever.fetch((str(tmp_path), "7")).text == "x"
+    endless = {}
+    endless["again"] = endless
+    with pytest.raises(InputError, match="nesting"):
+        index.add([{"text": "x", "more": endless}])
+
+
 anything = st.text(st.characters() | st.sampled_from("\ud800\0 _é北학"), max_size=30)
 
 

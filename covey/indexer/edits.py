@@ -36,10 +36,10 @@ def prepared(items: Iterable[Any], fields: Fields | None) -> Iterator[Document]:
 
 def add(writer: Writer, documents: Iterable[Document]) -> Summary:
     stamps, count = writer.store.stamps(), 0
-    for document in documents:
-        if document.source is not None:
-            _unsign(writer, stamps, document.source)
-        writer.add(as_entry(document))
+    for entry in map(as_entry, documents):
+        if entry.document.source is not None:
+            _unsign(writer, stamps, entry.document.source)
+        writer.add(entry)
         count += 1
     writer.commit()
     return Summary(added=count - writer.replaced, replaced=writer.replaced)

@@ -1,12 +1,13 @@
 """Posting lists in Whoosh's own format, written and read a whole list at a time.
 
-Whoosh's codec spends several Python calls on each posting. Here a list is one of its blocks:
-a tag, a length, a pickled header, and the pickled (gaps between documents, counts, positions).
+Whoosh's codec spends several Python calls on each posting. Here a list is one of its blocks: a
+tag, a length, a pickled header, and the pickled lists of gaps between documents, of counts, and of
+values that hold the positions. The pickles use only opcodes of a fixed width, so numpy can write
+and read them as arrays: "(" opens a list, "J" is a number, "B" is bytes, "l" or "t" closes.
 """
 
 import io
 import itertools
-import pickle
 import struct
 import zlib
 from collections.abc import Iterator
@@ -18,29 +19,28 @@ from numpy.typing import NDArray
 from covey.indexer._whoosh import WHOOSH3_HEADER_MAGIC, byte_to_length
 from covey.indexer.inversion import Ints, Occurrences
 
+Longs = NDArray[np.int64]
+
 LENGTHS = np.array([byte_to_length(byte) for byte in range(256)])  # Whoosh keeps each in a byte
-PROTOCOL = 4
 COMPRESSED_FROM = 8  # documents; a shorter list would hardly shrink
 
+_NUMBER = np.dtype([("opcode", "S1"), ("value", "<i4")])
+_WIDTH = _NUMBER.itemsize
+_DATA = b"((%bl(%bl(%blt."
+# Documents, the last one, highest count, compression, shortest and longest field.
+_HEADER, _HEADER_SIZE = b"(%bt.", 6 * _WIDTH + 3
+_PREFIX = struct.Struct("!4si")
+# A value is "B", its length, its count, "(", each gap between positions, and "l.".
+_HEAD, _TAIL = 10, 2
 # Flags, count, documents, shortest and longest field, highest count, first and last document,
 # and the list's offset and size.
-_TERM_INFO = struct.Struct("!BfIBBfIIqi")
-_BLOCK = struct.Struct("!4si")
-# A posting's value is its count, then a pickled list of gaps: "(", "J" and each gap, "l.".
-_HEAD, _GAP, _TAIL = 5, 5, 2
+_ENTRY = np.dtype("u1, >f4, >u4, u1, u1, >f4, >u4, >u4, >i8, >i4")
 
 
 class Postings(NamedTuple):
-    documents: NDArray[np.int64]
-    counts: NDArray[np.int64]
-    values: list[bytes]
-
-    def positions(self) -> NDArray[np.int64]:
-        """Those in the first document, then those in the second, and so on."""
-        data = np.frombuffer(b"".join(self.values), np.uint8)
-        gaps = _integers(data, "<i4")[_gap_offsets(self.counts)].astype(np.int64)
-        sums, firsts = gaps.cumsum(), self.counts.cumsum() - self.counts
-        return sums - np.repeat(sums[firsts] - gaps[firsts], self.counts)
+    documents: Longs
+    counts: Longs
+    positions: Longs  # if asked for: those in the first document, then the second, and so on
 
 
 def length_bytes(lengths: Ints) -> bytes:
@@ -48,79 +48,113 @@ def length_bytes(lengths: Ints) -> bytes:
 
 
 def write(field: Occurrences, file: io.BytesIO) -> Iterator[tuple[str, bytes]]:
-    """Write a field's lists, and yield each term with its entry for the term dictionary."""
+    """Write a field's lists, and give each term with its entry for the term dictionary."""
     if not len(field.ranks):
-        return
+        return iter(())
     starts = _changes(field.ranks, field.documents)  # of each posting, among the occurrences
     counts = np.diff(starts, append=len(field.ranks))
     ranks, documents = field.ranks[starts], field.documents[starts]
     firsts = _changes(ranks)  # of each list, among the postings
-    ends = np.append(firsts[1:], len(ranks))
-    values, bounds = _values(_gaps(field.positions, starts), counts)
-    gaps = _gaps(documents, firsts)
+    sizes = np.diff(firsts, append=len(ranks))
+    first, last = documents[firsts], documents[firsts + sizes - 1]
+    total, most = np.add.reduceat(counts, firsts), np.maximum.reduceat(counts, firsts)
     lengths = np.frombuffer(length_bytes(field.lengths), np.uint8)[documents]
-    columns = (
-        *(ranks[firsts], firsts, ends, documents[firsts], documents[ends - 1]),
-        *(np.add.reduceat(counts, firsts), np.maximum.reduceat(counts, firsts)),
-        *(np.minimum.reduceat(lengths, firsts), np.maximum.reduceat(lengths, firsts)),
+    span = np.minimum.reduceat(lengths, firsts), np.maximum.reduceat(lengths, firsts)
+
+    headers = np.column_stack([sizes, last, most, sizes >= COMPRESSED_FROM, *span]).ravel()
+    blocks = zip(
+        _pieces(_numbers(headers), np.arange(len(firsts)) * 6 * _WIDTH),
+        _data(_gaps(documents, firsts), counts, _gaps(field.positions, starts), firsts),
+        strict=True,
     )
-    for rank, start, end, first, last, total, most, shortest, longest in zip(
-        *(column.tolist() for column in columns), strict=True
-    ):
-        cuts = bounds[start : end + 1].tolist()
-        own = [values[a:b] for a, b in itertools.pairwise(cuts)]
-        data = pickle.dumps((gaps[start:end].tolist(), counts[start:end].tolist(), own), PROTOCOL)
-        level = int(len(own) >= COMPRESSED_FROM)
-        block = pickle.dumps((len(own), last, most, level, shortest, longest), PROTOCOL)
-        block += zlib.compress(data, level) if level else data
-        offset = file.tell()
-        size = file.write(_BLOCK.pack(WHOOSH3_HEADER_MAGIC, -len(block)) + block)  # -: the last
-        info = (0, total, len(own), shortest, longest, most, first, last, offset, size)
-        yield field.terms[rank], _TERM_INFO.pack(*info)
+    offset = file.tell()
+    written = np.array([file.write(_block(header, data)) for header, data in blocks])
+    offsets = offset + written.cumsum() - written
+    columns = [np.zeros_like(sizes), total, sizes, *span, most, first, last, offsets, written]
+    entries = np.rec.fromarrays(columns, _ENTRY).view(f"V{_ENTRY.itemsize}").tolist()
+    return zip(map(field.terms.__getitem__, ranks[firsts].tolist()), entries, strict=True)
 
 
 def frequency(entry: bytes) -> int:
     """The number of documents in the list that a dictionary entry describes."""
-    return int(_TERM_INFO.unpack(entry)[2])
+    return int.from_bytes(entry[5:9])
 
 
-def read(entry: bytes, file: memoryview) -> Postings:
-    *_, offset, size = _TERM_INFO.unpack(entry)
-    block = io.BytesIO(file[offset + _BLOCK.size : offset + size])
-    compressed = pickle.load(block)[3]
-    data = block.read()
-    gaps, counts, values = pickle.loads(zlib.decompress(data) if compressed else data)
-    return Postings(np.array(gaps, np.int64).cumsum(), np.array(counts, np.int64), values)
+def read(entry: bytes, file: memoryview, *, positions: bool) -> Postings:
+    *_, offset, length = np.frombuffer(entry, _ENTRY).item()
+    size = frequency(entry)
+    counts_at, values_at = 4 + size * _WIDTH, 6 + 2 * size * _WIDTH
+    data: bytes | memoryview = file[offset + _PREFIX.size + _HEADER_SIZE : offset + length]
+    if size >= COMPRESSED_FROM:
+        data = zlib.decompressobj().decompress(data, 0 if positions else values_at)
+    gaps, counts = (
+        np.frombuffer(data, _NUMBER, size, at)["value"].astype(np.int64) for at in (2, counts_at)
+    )
+    if not positions:
+        return Postings(gaps.cumsum(), counts, np.empty(0, np.int64))
+    values = np.frombuffer(data, np.uint8, offset=values_at)
+    steps = _integers(values, "<i4")[_gap_offsets(counts)].astype(np.int64)
+    sums, firsts = steps.cumsum(), counts.cumsum() - counts
+    return Postings(gaps.cumsum(), counts, sums - np.repeat(sums[firsts] - steps[firsts], counts))
 
 
-def _changes(*columns: Ints) -> NDArray[np.intp]:
-    """The rows that differ from the one before."""
-    return np.flatnonzero(np.any([np.diff(column, prepend=-1) != 0 for column in columns], axis=0))
+def _block(header: bytes, data: bytes) -> bytes:
+    block = _HEADER % header + data
+    return _PREFIX.pack(WHOOSH3_HEADER_MAGIC, -len(block)) + block  # negative: the list's last
 
 
-def _gaps(numbers: Ints, starts: NDArray[np.intp]) -> Ints:
-    """Each number less the one before it, afresh at each start."""
-    gaps = np.diff(numbers, prepend=np.int32(0))
-    gaps[starts] = numbers[starts]
-    return gaps
+def _data(gaps: Ints, counts: Longs, steps: Ints, firsts: Longs) -> Iterator[bytes]:
+    """Each list's pickle, compressed if it is long."""
+    values, starts = _values(steps, counts)
+    for parts in zip(
+        _pieces(_numbers(gaps), firsts * _WIDTH),
+        _pieces(_numbers(counts), firsts * _WIDTH),
+        _pieces(values, starts[firsts]),
+        strict=True,
+    ):
+        data = _DATA % parts
+        yield zlib.compress(data, 1) if len(parts[0]) >= COMPRESSED_FROM * _WIDTH else data
 
 
-def _values(gaps: Ints, counts: NDArray[np.intp]) -> tuple[bytes, NDArray[np.intp]]:
-    """Every posting's value, end to end, and the bounds between them."""
-    bounds = np.append(0, np.cumsum(_HEAD + _GAP * counts + _TAIL))
-    data = np.full(bounds[-1], ord("J"), np.uint8)
-    _integers(data, ">i4")[bounds[:-1]] = counts
-    data[bounds[:-1] + _HEAD - 1] = ord("(")
-    _integers(data, "<i4")[_gap_offsets(counts)] = gaps
-    data[bounds[1:] - 2], data[bounds[1:] - 1] = b"l."
-    return data.tobytes(), bounds
+def _values(steps: Ints, counts: Longs) -> tuple[bytes, Longs]:
+    """Every posting's value, end to end, and where each starts."""
+    sizes = _HEAD + _WIDTH * counts + _TAIL
+    ends = sizes.cumsum()
+    starts, data = ends - sizes, np.full(ends[-1], ord("J"), np.uint8)
+    data[starts], data[starts + _HEAD - 1], data[ends - 2], data[ends - 1] = b"B(l."
+    _integers(data, "<i4")[starts + 1] = sizes - _WIDTH
+    _integers(data, ">i4")[starts + _WIDTH] = counts
+    _integers(data, "<i4")[_gap_offsets(counts)] = steps
+    return data.tobytes(), starts
 
 
-def _gap_offsets(counts: NDArray[np.intp]) -> NDArray[np.intp]:
+def _gap_offsets(counts: Longs) -> Longs:
     before = np.repeat(np.arange(len(counts)) * (_HEAD + _TAIL) + _HEAD + 1, counts)
-    return before + np.arange(len(before)) * _GAP
+    return before + np.arange(len(before)) * _WIDTH
+
+
+def _numbers(values: Ints | Longs) -> bytes:
+    numbers = np.empty(len(values), _NUMBER)
+    numbers["opcode"], numbers["value"] = b"J", values
+    return numbers.tobytes()
 
 
 def _integers(data: NDArray[np.uint8], dtype: str) -> Ints:
     """A view in which item i is the four-byte integer that starts at byte i."""
     return np.ndarray(len(data) - 3, dtype, data, strides=(1,))
+
+
+def _pieces(data: bytes, starts: Longs) -> Iterator[bytes]:
+    return (data[a:b] for a, b in itertools.pairwise([*starts.tolist(), len(data)]))
+
+
+def _changes(*columns: Ints) -> Longs:
+    """The rows that differ from the one before."""
+    return np.flatnonzero(np.any([np.diff(column, prepend=-1) != 0 for column in columns], axis=0))
+
+
+def _gaps(numbers: Ints, starts: Longs) -> Ints:
+    """Each number less the one before it, afresh at each start."""
+    gaps = np.diff(numbers, prepend=np.int32(0))
+    gaps[starts] = numbers[starts]
+    return gaps

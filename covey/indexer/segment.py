@@ -103,9 +103,9 @@ class Segment:
         entry = self._terms.get(_key(field, term))
         return postings.frequency(entry) if entry else 0
 
-    def postings(self, field: str, term: str) -> postings.Postings | None:
+    def postings(self, field: str, term: str, *, positions: bool) -> postings.Postings | None:
         entry = self._terms.get(_key(field, term))
-        return postings.read(entry, self._postings) if entry else None
+        return postings.read(entry, self._postings, positions=positions) if entry else None
 
     def _view(self, name: str) -> memoryview:
         offset, length = self._ranges[name]

@@ -76,10 +76,10 @@ class Snapshot:
         """The number of documents that hold a term, deleted ones included."""
         return sum(segment.frequency(field, term) for segment in self._parts)
 
-    def postings(self, field: str, term: str) -> Iterator[Postings]:
+    def postings(self, field: str, term: str, *, positions: bool = False) -> Iterator[Postings]:
         """A term's list in each segment that has one, deleted documents included."""
         for start, segment in zip(self._starts, self._parts, strict=False):
-            if found := segment.postings(field, term):
+            if found := segment.postings(field, term, positions=positions):
                 yield found._replace(documents=found.documents + start)
 
 

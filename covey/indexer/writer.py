@@ -8,14 +8,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+from covey import limits
 from covey.documents import Document, Key
 from covey.encoders.models import Encoder, embed
-from covey.errors import InputError
 from covey.indexer.store import Change, Entry, Stamp, Store
 from covey.readers.problems import Problem
 from covey.records import as_text
 
-BATCH_CHARS = 12_000_000  # a few hundred megabytes while it is inverted
+BATCH_CHARS = 20_000_000  # about 20 bytes each while it is inverted
 BATCH_SECONDS = 30  # for files that are slow to parse
 DOCUMENT_CHARS = 400  # what even an empty document costs, in characters of text
 EMBEDDED_AT_ONCE = 256  # a model is slow, so commit its work every few seconds
@@ -90,14 +90,12 @@ class Writer:
 
 def as_entry(document: Document) -> Entry:
     """A document in the types that every store can hold, with its digest."""
-    texts = {role: as_text(getattr(document, role)) for role in ("id", "title", "text", "url")}
-    try:
-        fields = _as_json(document.fields)
-    except RecursionError:
-        raise InputError(f"The fields of document {texts['id']!r} nest without end.") from None
+    roles = ("id", "title", "text", "url")
+    texts = {role: _as_json(as_text(getattr(document, role))) for role in roles}
+    fields, source = _as_json(document.fields or {}), _as_json(document.source)
     content = "\0".join([*texts.values(), json.dumps(fields)]).encode(errors="surrogatepass")
     digest = int.from_bytes(hashlib.blake2b(content, digest_size=8).digest()) >> 1
-    return Entry(replace(document, **texts, fields=fields), digest)
+    return Entry(replace(document, **texts, fields=fields, source=source), digest)
 
 
 def embedded_text(document: Document) -> str:
@@ -109,7 +107,8 @@ def weight(document: Document) -> int:
     return DOCUMENT_CHARS + len(document.title) + len(document.text) + len(str(document.fields))
 
 
-def _as_json(value: Any) -> Any:
+def _as_json(value: Any, depth: int = 0) -> Any:
+    limits.check(depth, limits.JSON_DEPTH, "levels of nesting in a document's fields")
     if hasattr(value, "tolist"):  # numpy's arrays and scalars
         value = value.tolist()
     if value is None or type(value) in (str, int, bool):
@@ -117,7 +116,7 @@ def _as_json(value: Any) -> Any:
     if isinstance(value, float):
         return float(value) if math.isfinite(value) else None
     if isinstance(value, Mapping):
-        return {str(name): _as_json(each) for name, each in value.items()}
+        return {str(name): _as_json(each, depth + 1) for name, each in value.items()}
     if isinstance(value, list | tuple | set | frozenset):
-        return [_as_json(each) for each in value]
+        return [_as_json(each, depth + 1) for each in value]
     return as_text(value) if isinstance(value, bytes) else str(value)

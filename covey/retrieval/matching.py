@@ -76,8 +76,8 @@ def _spelt(text: str) -> list[str]:
 
 def _places(snapshot: Snapshot, field: str, term: str) -> _Places:
     parts = [
-        np.repeat(postings.documents, postings.counts) << 32 | postings.positions()
-        for postings in snapshot.postings(field, term)
+        np.repeat(postings.documents, postings.counts) << 32 | postings.positions
+        for postings in snapshot.postings(field, term, positions=True)
     ]
     # Not quite in order as stored: a stem stands at the first position of a word of several.
     return np.sort(np.concatenate([np.empty(0, np.int64), *parts]), kind="stable")

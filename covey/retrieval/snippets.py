@@ -153,4 +153,5 @@ def _densest(marks: list[_Mark]) -> _Mark:
 
 
 def _squeezed(text: str) -> str:
-    return re.sub(r"\s+", " ", text)
+    """With one space for each run of white space, at its ends too."""
+    return " ".join(f"|{text}|".split())[1:-1]

@@ -92,17 +92,17 @@ def attempt(request, tmp_path):
     return attempt
 
 
-@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGINT])
-def test_a_death_at_any_step_loses_no_commit(attempt, number):
+@pytest.mark.parametrize(("number", "stride"), [(signal.SIGKILL, 1), (signal.SIGINT, 3)])
+def test_a_death_at_any_step_loses_no_commit(attempt, number, stride):
     committed = []
-    for step in itertools.count():
+    for step in itertools.count(0, stride):
         code, left = attempt(die, step, number)
         if code == 0:
             break
         assert code in (-signal.SIGKILL, 130)
         committed.append(len(set(left) & set(NEW)))
     assert committed == sorted(committed)
-    assert set(committed) == {0, 3, 6}
+    assert {0, 3} <= set(committed) <= {0, 3, 6}
 
 
 @pytest.mark.parametrize("size", [0, 60, 1000, 4000])

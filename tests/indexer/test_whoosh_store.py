@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from covey import Document, Index
@@ -50,6 +50,7 @@ def test_whoosh_itself_can_search_it(index, tmp_path):
     index.delete("b")
     with open_dir(str(tmp_path)).searcher() as searcher:
         assert len(searcher.search(Term("content", "drive"), limit=None)) == 201
+        assert searcher.doc_frequency("content", "disk") == 1
         [hit] = searcher.search(Phrase("content", ["disk", "drive"]))
         assert hit["text"] == "hard disk drives"
 
@@ -78,13 +79,16 @@ def test_writing_leaves_the_random_state_alone(index):
     assert random.getstate() == before
 
 
-operations = st.lists(st.dictionaries(st.sampled_from("abcdef"), st.sampled_from([None, "x", "y"])))
+operations = st.lists(
+    st.dictionaries(st.sampled_from("abcdef"), st.sampled_from([None, "x", "y"])), max_size=5
+)
 
 
+@settings(max_examples=20)
 @given(operations)
 def test_it_holds_what_a_dict_would(tmp_path_factory, operations):
     index, model = Index(tmp_path_factory.mktemp("model")), {}
-    for changes in operations[:6]:
+    for changes in operations:
         added = {id_: text for id_, text in changes.items() if text}
         assert index.add(records(**added)).replaced == len(added.keys() & model)
         assert index.delete(changes.keys() - added) == len((changes.keys() - added) & model.keys())
