@@ -1,0 +1,1 @@
+"""Adapters that put covey into other frameworks' pipelines, one file a framework."""
