@@ -37,6 +37,12 @@ def field_flags(command: Command) -> Command:
     return command
 
 
+def vector_flag(command: Command) -> Command:
+    """--vector, which joins `fields`."""
+    summary = "The field of an OpenSearch index that holds each document's vector."
+    return _collected("vector", "fields", metavar="NAME", help=summary)(command)
+
+
 def _collected(name: str, group: str, **settings: Any) -> Callable[[Command], Command]:
     def collect(context: click.Context, _: click.Parameter, value: Any) -> None:
         given = context.params.setdefault(group, {})

@@ -8,7 +8,7 @@ import click
 import covey
 from covey import export
 from covey.cli import terminal
-from covey.cli.flags import field_flags, option_flags
+from covey.cli.flags import field_flags, option_flags, vector_flag
 from covey.clustering import display
 from covey.clustering.result import Clustering
 from covey.records import Fields
@@ -39,6 +39,7 @@ _show = click.option(
 @_format
 @_show
 @field_flags
+@vector_flag
 @option_flags
 def search(
     query: str,
@@ -54,7 +55,7 @@ def search(
     Plain words match any, and results with all of them come first. "Quotes", AND, OR, NOT and
     field:value work too. An empty QUERY shows the topics of the whole collection.
     """
-    with covey.Index(location, create=False) as index:
+    with covey.Index(location, create=False, fields=fields) as index:
         found = index.search(query, top=top, **options)
     _print(found, output, show)
 

@@ -20,7 +20,7 @@ import covey
 from covey import demo as corpus
 from covey import limits
 from covey.cli import terminal
-from covey.cli.flags import field_flags, option_flags
+from covey.cli.flags import field_flags, option_flags, vector_flag
 from covey.cli.index import update
 from covey.errors import InputError
 from covey.index import Index
@@ -76,6 +76,7 @@ _port = click.option(
     help="A site whose pages may call the API (CORS). May be repeated.",
 )
 @field_flags
+@vector_flag
 @option_flags
 def serve(
     sources: tuple[str, ...],

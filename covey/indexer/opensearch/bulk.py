@@ -10,6 +10,8 @@ from covey.indexer.opensearch.connection import BUSY, WRITE_TRIES, Connection, J
 REQUEST_BYTES = 2 * 2**20  # well under the 10 MB that some hosted servers allow
 SENDERS = 2  # the server indexes one request while the next is prepared
 
+REFUSED = (400, 413, 500)  # by the mapping, for its size, or by an ingest pipeline
+
 _FILTER = {"filter_path": "items.*.status,items.*.error"}
 
 Action = tuple[str, Json | None]  # an id and its record, or None to delete it
@@ -58,7 +60,7 @@ def _delivered(connection: Connection, lines: _Lines) -> dict[str, Outcome]:
             status = item["status"]
             if "error" not in item:
                 outcomes[id_] = Outcome(status)
-            elif status in (400, 413):
+            elif status in REFUSED:
                 outcomes[id_] = Outcome(status, cause(item["error"]))
             elif status not in BUSY or not left:
                 raise connection.error(

@@ -71,7 +71,7 @@ class Connection:
         shards = reply["_shards"]
         if shards["successful"] < shards["total"]:
             why = next((f" ({cause(each['reason'])})" for each in shards.get("failures", ())), "")
-            raise self._explained(200, f"{_SHARDS}{why}. Check the cluster's health.")
+            raise _past_limit(why) or self.error(f"{_SHARDS}{why}. Check the cluster's health.")
         if reply["timed_out"] or reply.get("terminated_early"):
             raise self.error("The server cut the search short. Try again, or ask for less.")
         return reply
@@ -95,25 +95,24 @@ class Connection:
         data = json.dumps(body).encode() if isinstance(body, dict) else body
         for left in tries(WRITE_TRIES if patient else READ_TRIES):
             try:
-                reply = self._http.perform_request(method, url, params, data)[2]
+                status, _, text = self._http.perform_request(
+                    method, url, params, data, ignore=expected
+                )
                 break
             except opensearchpy.TransportError as error:
-                if error.status_code in expected:
-                    return {"status": error.status_code, "error": _reason(error)}
                 if not left or not _may_pass(error, patient):
                     raise self._failure(error) from None
-        try:
-            return dict(json.loads(reply))
-        except (TypeError, ValueError):
-            raise self.not_opensearch() from None
+        reply = _parsed(text)
+        if status in expected:
+            return {"status": status, "error": _reason(reply)}
+        if reply is None:
+            raise self.not_opensearch()
+        return reply
 
     def error(self, message: str) -> StoreError:
         for secret in self._secrets:  # a proxy may quote the request
             message = message.replace(secret, "…")
         return StoreError(f"{self.address.url}: {message}")
-
-    def missing(self) -> StoreError:
-        return self.error("There is no such index. Check its name, or make it with `covey index`.")
 
     def not_opensearch(self) -> StoreError:
         return self.error("What answers is not OpenSearch. Check the port and the path.")
@@ -139,31 +138,40 @@ class Connection:
                 )
             case _, 401:
                 return self.error(f"The server refused to sign in. Check {USER} and {PASSWORD}.")
-            case _, 403 if error.error not in ("cluster_block_exception", "index_closed_exception"):
+            case _, 403 if error.error != "cluster_block_exception":
                 return self.error(f"Access is denied. Check the permissions of {USER}.")
             case _, 404:
-                return self.missing()
-        return self._explained(error.status_code, _reason(error))
-
-    def _explained(self, status: int | str, reason: str) -> Exception:
-        if "max_result_window" in reason or "Result window is too large" in reason:
-            return LimitError(
-                "OpenSearch gives at most 10,000 results a search, or what the index's setting "
-                "index.max_result_window says. Ask for fewer, or raise that."
-            )
-        if "maxClauseCount" in reason:
-            return LimitError("The query has more words than OpenSearch takes. Shorten it.")
-        if status == 200:
-            return self.error(reason)
+                return self.error("The index is gone. Check its name, or make it again.")
+        status, reason = error.status_code, _reason(error.info)
         if "all shards failed" in reason or "No shard available" in reason:
             return self.error(f"{_SHARDS}. Check the cluster's health.")
-        advice = "It is busy or starting, so try again later." if status in BUSY else ""
-        return self.error(f"The server answered {status} ({reason}). {advice}".strip())
+        advice = " It is busy or starting, so try again later." if status in BUSY else ""
+        return _past_limit(reason) or self.error(
+            f"The server answered {status} ({reason}).{advice}"
+        )
 
 
-def _reason(error: opensearchpy.TransportError) -> str:
-    known = isinstance(error.info, dict) and error.info.get("error")
-    return cause(known or "not in OpenSearch's words")
+def _past_limit(reason: str) -> LimitError | None:
+    if "Result window is too large" in reason:
+        return LimitError(
+            "OpenSearch gives at most 10,000 results a search, or what the index's setting "
+            "index.max_result_window says. Ask for fewer, or raise that."
+        )
+    if "maxClauseCount" in reason:
+        return LimitError("The query has more words than OpenSearch takes. Shorten it.")
+    return None
+
+
+def _parsed(text: str) -> Json | None:
+    try:
+        reply = json.loads(text)
+    except ValueError:
+        return None
+    return reply if isinstance(reply, dict) else None
+
+
+def _reason(reply: object) -> str:
+    return cause((isinstance(reply, dict) and reply.get("error")) or "no reason given")
 
 
 def _may_pass(error: opensearchpy.TransportError, patient: bool) -> bool:

@@ -20,7 +20,6 @@ from covey.indexer import terms
 from covey.indexer.opensearch.connection import Json
 from covey.indexer.store import Entry, Settings, Stamp
 from covey.text.languages import DEFAULT
-from covey.text.words import split
 
 FORMAT = 1
 DOCUMENTS = {"term": {"kind": "document"}}
@@ -78,7 +77,7 @@ def value_token(name: str, value: str) -> str:
 
 def spelt(text: str) -> str:
     """A text's terms in any language."""
-    return " ".join(map(_spelling, split(text)))
+    return " ".join(map(_spelling, terms.words(text)))
 
 
 def spelt_in_field(name: str, value: str) -> str:
@@ -110,7 +109,7 @@ def document_record(entry: Entry, language: str) -> Json:
         "file": token(document.source),
         "language": language,
         "digest": digest,
-        "vector": None if vector is None else base64.b64encode(vector.astype("<f4")).decode(),
+        "vector": None if vector is None else _encoded(vector),
         "title_terms": _prose_terms(document.title, language),
         "text_terms": _prose_terms(document.text, language),
         "field_terms": [spelt_in_field(name, value) for name, value in values if name != "id"],
@@ -143,6 +142,10 @@ def read_vector(record: Json) -> NDArray[np.float32] | None:
     return np.frombuffer(base64.b64decode(encoded), "<f4") if encoded else None
 
 
+def _encoded(vector: NDArray[np.float32]) -> str:
+    return base64.b64encode(vector.astype("<f4").tobytes()).decode()
+
+
 @functools.lru_cache(CACHED_WORDS)
 def _spelling(word: str) -> str:
     return " ".join(terms.spelling(word))
@@ -150,5 +153,6 @@ def _spelling(word: str) -> str:
 
 def _prose_terms(text: str, language: str) -> list[str]:
     """The spellings are English stems already. Other languages add their own."""
-    stems = [] if language == DEFAULT else [" ".join(stem(w, language) for w in split(text))]
-    return [spelt(text), *stems]
+    words = terms.words(text)
+    stems = [] if language == DEFAULT else [" ".join(stem(word, language) for word in words)]
+    return [" ".join(map(_spelling, words)), *stems]

@@ -16,6 +16,7 @@ from covey.indexer.opensearch.layout import DOCUMENTS, Meta, token
 from covey.indexer.opensearch.lease import Lease
 from covey.indexer.rejections import Rejection
 from covey.indexer.store import Change, Info, Settings, Stamp
+from covey.records import USUAL_NAMES
 from covey.text.languages import SAMPLE_CHARS, detect
 
 PAGE = 2_000  # records, buckets or terms in one request
@@ -74,7 +75,7 @@ class OpenSearchStore:
             language=settings.language,
             languages=self._counts("language") if meta else {},
             encoder=settings.encoder,
-            fields=tuple(meta.names) if meta else (),
+            fields=tuple(sorted({*USUAL_NAMES, *meta.names})) if meta else (),
             format=meta.format if meta else 0,
         )
 
@@ -101,8 +102,11 @@ class OpenSearchStore:
         languages = {key: _language(e.document, meta) for key, e in change.added.items()}
         self._record(_widened(meta, change, languages.values()))
 
-        signed = {file for file, stamp in change.stamps.items() if not stamp or stamp.signature}
-        self._stamp({file: change.stamps[file] for file in change.stamps.keys() - signed})
+        # Nothing here is atomic, so a file is known, but unsigned, while its documents change.
+        unsigned = {
+            file: Stamp(stamp.root if stamp else "") for file, stamp in change.stamps.items()
+        }
+        self._stamp(unsigned)
         records = (
             (token(key), layout.document_record(entry, languages[key]))
             for key, entry in change.added.items()
@@ -112,7 +116,8 @@ class OpenSearchStore:
         replaced = sum(self._replaced(key, outcomes[token(key)]) for key in change.added)
         # A file that lost a document stays unsigned, so that the next run reports it again.
         incomplete = {file for file, _ in self._rejections}
-        self._stamp({file: change.stamps[file] for file in signed - incomplete})
+        finished = change.stamps.items() - unsigned.items()
+        self._stamp({file: stamp for file, stamp in finished if file not in incomplete})
         return replaced
 
     def rejections(self) -> list[Rejection]:

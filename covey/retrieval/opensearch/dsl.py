@@ -62,8 +62,9 @@ def translate(node: Node, leaves: Leaves) -> Json:
 
 def _plain(parts: Sequence[Node], leaves: Leaves) -> Json:
     def loosely(part: Node) -> Json:
-        is_word = isinstance(part, Word)
-        return _chunk(part.text, leaves, _most_of) if is_word else translate(part, leaves)
+        if isinstance(part, Word):
+            return _chunk(part.text, leaves, _most_of)
+        return translate(part, leaves)
 
     def is_key(part: Node) -> bool:
         return not isinstance(part, Word) or any(map(leaves.is_keyword, split(part.text)))

@@ -64,7 +64,10 @@ class ForeignView:
         if words and text and text.analysed:
             wanted["highlight"] = _highlighting(text.name, words)
         found = self._connection.search(wanted | body, **params)["hits"]["hits"]
-        return list(map(self._hit, found))
+        hits = list(map(self._hit, found))
+        if words and hits and "vector" in self._fields and all(hit.vector is None for hit in hits):
+            raise self._no_vectors()
+        return hits
 
     def _matching(self, text: str, roles: Sequence[str], **how: str) -> Json:
         clauses = []
@@ -94,11 +97,15 @@ class ForeignView:
         except (TypeError, ValueError):
             rows = np.zeros(0, np.float32)
         if not rows.size or rows.ndim not in (1, 2):
-            raise InputError(f'The field "{self._fields["vector"].name}" holds no vectors.')
+            raise self._no_vectors()
         mean: NDArray[np.float32] = np.atleast_2d(rows).mean(
             axis=0
         )  # nested passages have one each
         return mean
+
+    def _no_vectors(self) -> InputError:
+        name = self._fields["vector"].name
+        return InputError(f'The field "{name}" holds no vectors in _source. Name another, or none.')
 
 
 _LEADS = Highlighter([])

@@ -7,6 +7,7 @@ from covey.documents import Hit, Key
 from covey.indexer.opensearch import layout
 from covey.indexer.opensearch.connection import Connection, Json
 from covey.indexer.opensearch.layout import Meta
+from covey.records import USUAL_NAMES
 from covey.retrieval.keywords import keyword_test
 from covey.retrieval.opensearch.dsl import PROSE, WEIGHTS, any_of
 from covey.retrieval.snippets import Highlighter
@@ -21,7 +22,7 @@ class OwnView:
 
     def __init__(self, connection: Connection, meta: Meta) -> None:
         self._connection = connection
-        self.names: Collection[str] = frozenset([*PROSE, *meta.names])
+        self.names: Collection[str] = frozenset([*USUAL_NAMES, *meta.names])
         self._is_keyword = keyword_test(meta.languages)
         least = RARE_SHARE * sum(meta.languages.values())
         stemmed = sorted(meta.languages.keys() - {DEFAULT})

@@ -66,7 +66,8 @@ class OpenSearchRetriever:
     def fetch(self, key: Key) -> Document | None:
         view = self._view()
         hits = view.hits({"query": view.keyed(key), "size": NAMESAKES}, []) if view else []
-        return next((hit.document for hit in hits if hit.document.key == key), None)
+        found = [hit.document for hit in hits if hit.document.key == key]
+        return found[0] if len(found) == 1 else None  # another's ids may repeat, as passages' do
 
     def sample(self, size: int) -> list[Hit]:
         size, view = checked_top(size), self._view(fresh=True)
