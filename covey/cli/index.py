@@ -134,7 +134,7 @@ def _described(summary: Summary) -> str:
     return (
         f"Files: {summary.files_read:,} read, {summary.files_unchanged:,} unchanged. "
         f"Documents: {documents or 'no change'}."
-        + (f" Left out: see the {counted(problems, 'problem')} above." if problems else "")
+        + (f" {counted(problems, 'problem')}, named above." if problems else "")
     )
 
 

@@ -72,7 +72,8 @@ class Update:
                 gone.add(file)
         alive = {place for file in fruitful for place in places(file)}
         self._forget({file: old[file] for file in gone}, set(roots), alive)
-        self._report_barren(set(roots) - alive)
+        if not self.prune:
+            self._report_barren(set(roots) - alive)
         self.writer.commit()
 
     def _walk(self, root: str) -> list[str]:
@@ -153,7 +154,7 @@ class Update:
         faults = (problem for problem in self._summary.problems if not problem.harmless)
         explained = {place for problem in faults for place in places(problem.source)}
         for root in sorted(roots - explained):
-            self._report(Problem(root, "No documents were read from it.", harmless=self.prune))
+            self._report(Problem(root, "No documents were read from it."))
 
     def _remove(self, keys: Collection[Key]) -> None:
         self._summary.removed += len(keys)

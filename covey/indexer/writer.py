@@ -15,7 +15,7 @@ from covey.indexer.store import Change, Entry, Stamp, Store
 from covey.readers.problems import Problem
 from covey.records import as_text
 
-BATCH_CHARS = 20_000_000  # about 20 bytes each while it is inverted
+BATCH_CHARS = 12_000_000  # a few seconds' work, and a few hundred megabytes while inverted
 BATCH_SECONDS = 30  # for files that are slow to parse
 DOCUMENT_CHARS = 400  # what even an empty document costs, in characters of text
 EMBEDDED_AT_ONCE = 256  # a model is slow, so commit its work every few seconds

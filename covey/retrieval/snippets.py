@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from covey.documents import Span
 from covey.indexer import terms
+from covey.indexer.terms import WORD_CHARS
 from covey.records import SNIPPET_CHARS
 from covey.text.languages import DEFAULT
 from covey.text.words import WORD, split
@@ -37,7 +38,7 @@ class Highlighter:
         self._literals: set[str] = set()
         self._words: dict[str, str] = {}  # term -> the query's word
         starts = set()
-        for word in words:
+        for word in (word[:WORD_CHARS] for word in words):
             self._literals.update(_RUN.findall(f"{terms.fold(word)} {terms.stem(word, language)}"))
             for piece in split(_RUN.sub(" ", word).replace("_", " ")):
                 own = self._terms(piece)
@@ -56,7 +57,7 @@ class Highlighter:
                 # Chunks overlap, so that every word is whole and has its context in one of them.
                 start, end = max(0, offset - SNIPPET_CHARS), offset + CHUNK_CHARS + SNIPPET_CHARS
                 chunk = unicodedata.normalize("NFC", text[start:end])
-                first, last = offset - start, len(chunk) - SNIPPET_CHARS * (end < len(text))
+                first, last = offset - start, len(chunk) - WORD_CHARS * (end < len(text))
                 marks = (m for m in self._marks(self._pattern, chunk) if first <= m.start <= last)
                 if found := list(itertools.islice(marks, MARKS)):
                     return _passage(chunk, found, cut=(start > 0, end < len(text)))
@@ -72,7 +73,9 @@ class Highlighter:
             if match[0] in self._literals:
                 done = unfolded(match.end() - 1) + 1
                 yield _Mark(start, done, match[0])
-            elif _starts_word(text, start) and (word := WORD.match(text, start)):
+            elif _starts_word(text, start) and (
+                word := WORD.match(text, start, start + WORD_CHARS)
+            ):
                 written, meant = self._meaning(word[0])
                 if meant:
                     done = start + len(written)
@@ -131,8 +134,8 @@ def _passage(text: str, marks: list[_Mark], cut: tuple[bool, bool]) -> tuple[str
         gap = gap.lstrip() if shown in ("", "… ") else gap
         if len(shown) + len(gap) + mark.end - mark.start > SNIPPET_CHARS and spans:
             break
-        shown += gap + text[mark.start : mark.end][:SNIPPET_CHARS]
-        spans.append((len(shown) - min(mark.end - mark.start, SNIPPET_CHARS), len(shown)))
+        shown += gap + text[mark.start : mark.end]
+        spans.append((len(shown) - (mark.end - mark.start), len(shown)))
         start = mark.end
     end = start + 4 * SNIPPET_CHARS  # white space may be squeezed out
     rest, room = _squeezed(text[start:end]).rstrip(), max(0, SNIPPET_CHARS - len(shown))
