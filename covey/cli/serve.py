@@ -24,7 +24,7 @@ from covey.cli.flags import field_flags, option_flags, vector_flag
 from covey.cli.index import update
 from covey.errors import InputError
 from covey.index import Index
-from covey.indexer.update import resolved
+from covey.indexer.sources import resolved
 from covey.records import Fields
 from covey.webui import create_app
 from covey.webui.security import is_loopback

@@ -1,6 +1,8 @@
 """The JSON API."""
 
 import json
+import math
+import sys
 from typing import Any
 
 from flask import Blueprint, Response, abort, current_app, request
@@ -43,7 +45,7 @@ def _body() -> dict[str, Any]:
     if not request.is_json:
         abort(415, "Send JSON, with the header Content-Type: application/json.")
     try:
-        body = json.loads(request.get_data())
+        body = json.loads(request.get_data(), parse_constant=lambda _: None, parse_int=_integer)
     except RecursionError as error:
         raise InputError("The body is nested too deeply.") from error
     except ValueError as error:
@@ -51,3 +53,8 @@ def _body() -> dict[str, Any]:
     if not isinstance(body, dict):
         raise InputError('The body must be an object, such as {"query": "", "documents": []}.')
     return body
+
+
+def _integer(digits: str) -> float:
+    """One that no float can hold becomes infinite, and is refused as 1e999 is."""
+    return int(digits) if len(digits) <= sys.float_info.max_10_exp else math.inf

@@ -9,6 +9,7 @@ from flask import abort
 
 from covey import limits
 from covey.clustering.result import Cluster, Clustering
+from covey.documents import Hit
 from covey.index import Index
 from covey.retrieval.query import parse, plain_words, within
 from covey.retrieval.snippets import Highlighter
@@ -19,7 +20,7 @@ from covey.webui.service import CUTS, Service
 from covey.webui.state import OTHER, State
 
 PAGE_SIZE = 20
-HUES = 12  # as many as the stylesheet has
+HUES = 15  # as many as the stylesheet has
 NARROWING_TERMS = 3
 
 STALE = "The collection has changed since this link was made, so search again."
@@ -67,7 +68,10 @@ class Browsing:
     def results(self) -> dict[int, Result]:
         """Every result at this step, by its position in the ranking."""
         highlighter = Highlighter(split(plain_words(parse(self.found.query))))
-        return {at: Result(self.found.hit(at), highlighter) for at in self.found.indices}
+        return {
+            at: Result(self.found.hit(at), highlighter, not isinstance(self.found.results[at], Hit))
+            for at in self.found.indices
+        }
 
     @cached_property
     def facets(self) -> Facets:
@@ -133,6 +137,13 @@ class Browsing:
             return self.found.scores
         everything = [group.cluster for group in self.groups]
         return self.found.gather(everything, **_cut(None, self.service, self.state)).scores
+
+    def best(self, group: Group) -> list[int]:
+        """Its few results for the first view: the more clusters, the fewer, to fit one screen."""
+        few = 6 if len(self.groups) <= 3 else 3 if len(self.groups) <= 6 else 2
+        if self.found.query.strip():
+            return group.positions[:few]
+        return sorted(group.positions, key=lambda at: -self.found.memberships[at])[:few]  # unranked
 
     def narrowed(self, group: Group) -> str:
         """The query that searches the whole collection for more of this cluster."""

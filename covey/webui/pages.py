@@ -1,6 +1,7 @@
 """The pages."""
 
 import functools
+import os
 from pathlib import Path
 from typing import Any
 
@@ -114,7 +115,7 @@ def _original(document: Document) -> Path | None:
         return None
     path = Path(document.source)
     # A source is recorded with its links resolved, so a link there now has taken its place.
-    return path if path.is_file() and path.resolve() == path else None
+    return path if os.access(path, os.R_OK) and path.is_file() and path.resolve() == path else None
 
 
 @functools.cache

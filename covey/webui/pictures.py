@@ -16,6 +16,7 @@ from covey.webui.browsing import Browsing, Group
 ASPECT = 2  # a picture's width to its height, on a usual screen
 DOT = 2.8  # the height of a dot on the map
 CROWD = 250  # more dots than this are drawn smaller
+PART = 13  # the radius of a part of a cluster
 GOLDEN_ANGLE = 2.39996
 LINE = 5.5  # the height of a label
 LETTER = 0.9  # and the width of each of its letters
@@ -83,14 +84,8 @@ def scatter(browsing: Browsing) -> Map:
     exact = (Box(8 + 84 * x, 12 + 82 * y) for x, y in points.values())
     dots = dict(zip(points, _settled(exact, DOT * (0.6 if crowded else 1)), strict=True))
     dots = {at: dots[at] for at in browsing.passing if at in dots}
-    wanted = []
-    for group in browsing.groups:
-        own = [dots[at] for at in group.positions if at in dots]
-        if own and group.number:
-            x, y = median(dot.x for dot in own), median(dot.y for dot in own)
-            top = min((d.y for d in own if abs(d.x - x) + abs(d.y - y) < 4 * LINE), default=y)
-            width = LETTER * len(group.label)
-            wanted.append((group, Box(min(max(x, width / 2), 100 - width / 2), top - 4, width)))
+    owned = ((g, [dots[at] for at in g.positions if at in dots]) for g in browsing.groups)
+    wanted = [(g, _above(own, LETTER * len(g.label))) for g, own in owned if own and g.number]
     return Map(dots, _apart(wanted), crowded)
 
 
@@ -174,6 +169,14 @@ def _settled(dots: Iterable[Box], size: float) -> Iterator[Box]:
                 taken.add((column, row))
                 yield cell
                 break
+
+
+def _above(dots: Sequence[Box], width: float) -> Box:
+    """The middle of a label over the densest part of these dots."""
+    parts = ([b for b in dots if math.hypot((a.x - b.x) * ASPECT, a.y - b.y) < PART] for a in dots)
+    part = max(parts, key=len)
+    x = min(max(median(dot.x for dot in part), width / 2), 100 - width / 2)
+    return Box(x, min(dot.y for dot in part) - 4, width)
 
 
 def _apart(wanted: Sequence[tuple[Group, Box]]) -> list[tuple[Group, Box]]:

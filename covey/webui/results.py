@@ -20,6 +20,7 @@ _WEB_ADDRESS = re.compile(r"https?://(?:[^/?#\\\s]*@)?(?P<host>[^/?#\\\s]+)", re
 class Result:
     hit: Hit
     highlighter: Highlighter
+    marked_up: bool  # it is another engine's, which may have left its highlighting tags in
 
     @cached_property
     def key(self) -> str:
@@ -32,7 +33,7 @@ class Result:
     def title(self) -> str:
         """Its own, or else the start of its text."""
         title = self.hit.title.strip() or self.hit.text.strip() or self.hit.snippet or self.hit.id
-        title = unmarked(title[: 2 * TITLE_CHARS]).strip() or "Untitled"
+        title = self._plain(title[: 2 * TITLE_CHARS]).strip() or "Untitled"
         return title if len(title) <= TITLE_CHARS else f"{title[:TITLE_CHARS].rsplit(' ', 1)[0]} …"
 
     @property
@@ -51,9 +52,14 @@ class Result:
     def snippet(self) -> list[tuple[str, bool]]:
         """Its pieces, and whether each is a word of the query. Empty if it repeats the title."""
         text, spans = self.hit.snippet, self.hit.highlights
-        if not spans:  # a retriever of the user's own may have left its tags in, or marked nothing
-            text, spans = self.highlighter.snippet(unmarked(text))
+        if not spans:  # not every retriever finds the query's words
+            text = self._plain(text)
+            tries = map(self.highlighter.snippet, (text, self._plain(self.hit.text)))
+            text, spans = next((each for each in tries if each[1]), (text, []))
         return [] if text.split() == self.title.split() else list(_pieces(text, spans))
+
+    def _plain(self, text: str) -> str:
+        return unmarked(text) if self.marked_up else text
 
 
 def _pieces(text: str, spans: Sequence[Span]) -> Iterator[tuple[str, bool]]:
