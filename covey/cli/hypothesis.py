@@ -103,7 +103,7 @@ def _index(location: str | None, options: Mapping[str, Any]) -> Iterator[Index]:
             yield index
         return
     # With its encoder, so that a model embeds each document once, not once a query.
-    settings = {name: options.get(name) for name in ("encoder", "language")}
+    settings: dict[str, Any] = {name: options.get(name) for name in ("encoder", "language")}
     with TemporaryDirectory() as scratch, Index(Path(scratch, "index"), **settings) as index:
         yield index
 

@@ -1,6 +1,6 @@
 """The two ways in which evaluation's own files are read: by line, and by column."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ from covey.readers.tables import read_rows
 from covey.records import Fields, plain_name
 
 
-def read_lines(path: str | Path) -> Iterator[tuple[int, str]]:
+def read_lines(path: str | Path) -> Generator[tuple[int, str], None, None]:
     """The lines that hold something, each with its number."""
     with opened(expanded(path), None, on_problem=lambda _: None) as file:
         for number, line in enumerate(file.lines(), 1):

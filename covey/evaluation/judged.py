@@ -29,9 +29,8 @@ def read_queries(path: str | Path) -> dict[str, str]:
 
     A line of text may start with an id and a tab.
     """
-    tabular = any(suffix_of(Path(path).name) in SUFFIXES[name] for name in TABLES)
     queries: dict[str, str] = {}
-    for key, text in _queries_in_table(path) if tabular else _queries_in_lines(path):
+    for key, text in _queries_in_table(path) if _has_header(path) else _queries_in_lines(path):
         query = text.strip()
         if query and queries.setdefault(key.strip() or query, query) != query:
             raise UnreadableError(str(path), f'Two queries have the id "{key}". Give each its own.')
@@ -46,8 +45,7 @@ def read_judgements(path: str | Path) -> Judgements:
     A line is `query 0 document grade` as in TREC, or `query document grade`. A file that starts
     otherwise is a table with a header, as in BEIR.
     """
-    with closing(read_lines(path)) as lines:
-        bare = _bare(next(lines, (0, ""))[1]) is not None
+    bare = not _is_workbook(path) and _bare(_first_line(path))
     grades = {(q, d): grade for q, d, grade in (_in_lines if bare else _in_table)(path)}
     relevant = defaultdict(set)
     for (query, document), grade in grades.items():
@@ -62,6 +60,26 @@ def read_judgements(path: str | Path) -> Judgements:
     return dict(relevant)
 
 
+def _has_header(path: str | Path) -> bool:
+    """Whether a file of queries is a table. MS MARCO's is named .tsv, and has no header."""
+    if _is_workbook(path):
+        return True
+    first, *rest = _first_line(path).strip().split("\t")
+    if rest and any(plain_name(cell.strip('"')) in _TEXT_NAMES for cell in (first, *rest)):
+        return True
+    numbered = bool(rest) and any(map(str.isdigit, first))
+    return not numbered and any(suffix_of(str(path)) in SUFFIXES[name] for name in TABLES)
+
+
+def _is_workbook(path: str | Path) -> bool:
+    return suffix_of(str(path)) in SUFFIXES["excel"]
+
+
+def _first_line(path: str | Path) -> str:
+    with closing(read_lines(path)) as lines:
+        return next((line for _, line in lines if not line.startswith("#")), "")
+
+
 def _queries_in_table(path: str | Path) -> Iterable[tuple[str, str]]:
     table = Table(path)
     texts = table.column(table.require(_TEXT_NAMES, 'Head the queries\' column "query".'))
@@ -71,19 +89,18 @@ def _queries_in_table(path: str | Path) -> Iterable[tuple[str, str]]:
 
 def _queries_in_lines(path: str | Path) -> Iterable[tuple[str, str]]:
     rows = [line.strip().split("\t") for _, line in read_lines(path)]
-    if rows and len(rows[0]) > 1 and not set(map(plain_name, rows[0])).isdisjoint(_TEXT_NAMES):
-        return _queries_in_table(path)
     return [(row[0], " ".join(row[1:] or row)) for row in rows]
 
 
 def _in_lines(path: str | Path) -> Iterator[tuple[str, str, str]]:
     for number, line in read_lines(path):
-        if judgement := _bare(line):
-            yield judgement
-        elif not line.startswith("#"):
+        if line.startswith("#"):
+            continue
+        if not (judgement := _bare(line)):
             raise UnreadableError(
                 str(path), f'Line {number}, "{line:.60}", is not "query 0 document grade".'
             )
+        yield judgement
 
 
 def _bare(line: str) -> tuple[str, str, str] | None:

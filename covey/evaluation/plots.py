@@ -117,7 +117,7 @@ def _overlap(axes: Axes, evidence: Evidence) -> None:
     kinds = {"both relevant": evidence.relevant_pairs, "one relevant": evidence.mixed_pairs}
     for number, (name, shares) in enumerate(kinds.items()):
         axes.stairs(shares, BINS, fill=True, alpha=0.6, color=colour(number), label=name)
-    used = np.flatnonzero(np.add(*kinds.values()))
+    used = np.flatnonzero(np.add(evidence.relevant_pairs, evidence.mixed_pairs))
     axes.set_xlim(BINS[used[0]], BINS[used[-1] + 1])
     axes.legend(frameon=False)
     _caption(axes, f"Pairs of results: overlap {evidence.overlap:.0%}", "similarity")
@@ -139,5 +139,7 @@ def _best_cluster(axes: Axes, evidence: Evidence) -> None:
     for place, (name, scores, shade) in enumerate(rivals, -1):
         axes.bar(np.arange(3) + place / 4, astuple(scores), 1 / 4, color=shade, label=name)
     axes.set(xticks=range(3), xticklabels=["precision", "recall", "F1"], ylim=(0, 1.12))
-    axes.legend(frameon=False, ncols=3, fontsize=9, loc="upper center", columnspacing=1)
+    axes.legend(
+        frameon=False, ncols=3, fontsize=9, loc="upper center", columnspacing=1, handlelength=0.8
+    )
     _caption(axes, "Finding the relevant results", "")
