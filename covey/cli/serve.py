@@ -14,6 +14,7 @@ from urllib.parse import urlencode
 
 import click
 import waitress
+from flask import Flask
 from platformdirs import user_cache_path
 
 import covey
@@ -88,7 +89,7 @@ def serve(
     origins: tuple[str, ...],
     fields: Fields,
     options: dict[str, Any],
-) -> None:
+) -> int:
     """Browse files or an index in a web page, and answer the JSON API.
 
     Each SOURCE, a file or a folder, is first indexed or brought up to date. With no SOURCE and no
@@ -99,14 +100,18 @@ def serve(
             token = secrets.token_urlsafe(24)
         index = _index(sources, location, fields, options)
         app = create_app(index, token=token, hosts=hosts, origins=origins, **options)
+        complete = index is None or not sources or update(index, sources, fields).complete
         if index is None:
             terminal.say(
                 "No SOURCE or --index, so there is only POST /api/cluster. "
                 "For something to browse, run `covey serve FOLDER` or `covey demo`."
             )
-        elif sources and not update(index, sources, fields).complete and not len(index):
+        elif not complete and not len(index):
             raise InputError("Nothing was indexed.")
+        else:
+            index.retrieve("", 1)  # so that a misnamed field is an error here, not on every page
         _run(app, listener, token, (index.options if index else {}) | options)
+    return int(not complete)
 
 
 @click.command()
@@ -159,7 +164,7 @@ def _listening(host: str, port: int) -> socket.socket:
         ) from error
 
 
-def _run(app: Any, listener: socket.socket, token: str | None, options: dict[str, Any]) -> None:
+def _run(app: Flask, listener: socket.socket, token: str | None, options: dict[str, Any]) -> None:
     """Serve until interrupted."""
     covey.cluster(["Loads the encoder", "or says why it cannot"], **options)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # waiting one's turn is no fault

@@ -44,7 +44,7 @@ class Step(BaseModel):
         """The results to pass on, in order."""
         if "encoder" in self.options or any(hit.vector is None for hit in hits):
             hits, query_vector = [Hit(hit.document) for hit in hits], None
-        found = cluster(hits, query or "", query_vector=query_vector, **self.options)
+        found = cluster(hits, query, query_vector=query_vector, **self.options)
         order = found.diversified_indices() if self.diversify else found.indices
         numbers = found.assignments.tolist()
         labels = [group.label for group in (*found.clusters, found.other)]

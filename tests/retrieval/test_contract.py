@@ -148,6 +148,7 @@ def test_all_words_rank_first_and_as_typed_before_that(made):
     index = made(records(**texts, **{f"n{i}": "common" for i in range(20)}))
     assert ids(index, "the rare common")[:3] == ["both", "typed", "one"]
     assert ids(index, "rare-common")[:3] == ["typed", "both", "one"]
+    assert ids(index, "rare-common absent")[0] == "one"  # with none complete, only scores count
 
 
 @pytest.mark.parametrize("language", [None, "en", "de", "tr", "ja"])

@@ -4,6 +4,7 @@ import json
 import math
 import os
 import time
+import warnings
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 from urllib.parse import quote
@@ -11,7 +12,8 @@ from urllib.parse import quote
 from covey.errors import LimitError, StoreError, needs_extra
 from covey.indexer.opensearch.address import PASSWORD, USER, basic_token, parse_address
 
-with needs_extra("opensearch", "An index at an http or https address"):
+# The client and its own dependencies add to the warnings filters when they are imported.
+with needs_extra("opensearch", "An index at an http or https address"), warnings.catch_warnings():
     import opensearchpy
 
 Json = dict[str, Any]
@@ -140,6 +142,8 @@ class Connection:
                 return self.error(f"The server refused to sign in. Check {USER} and {PASSWORD}.")
             case _, 403 if error.error != "cluster_block_exception":
                 return self.error(f"Access is denied. Check the permissions of {USER}.")
+            case _, 400 if error.error == "index_closed_exception":
+                return self.error("The index is closed. Open it with the server's _open request.")
             case _, 404:
                 return self.error("The index is gone. Check its name, or make it again.")
         status, reason = error.status_code, _reason(error.info)

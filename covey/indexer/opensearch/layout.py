@@ -8,6 +8,7 @@ file's stamp and one for the writer's lease, so that it is copied, restored or d
 import base64
 import functools
 import hashlib
+import itertools
 import json
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
@@ -38,8 +39,10 @@ _PROPERTIES = {
     "digest": {"type": "long"},
     "title": _WORDS,
     "text": _WORDS,
-    "title_terms": _TERMS,
-    "text_terms": _TERMS,
+    # One field in which a title counts twice is the simple form of BM25F, which the server lacks.
+    "terms": _TERMS,
+    "title_terms": _TERMS | {"copy_to": ["terms", "terms"]},
+    "text_terms": _TERMS | {"copy_to": "terms"},
     "field_terms": _TERMS,
     "field_values": _KEYWORD | {"doc_values": False},
 }
@@ -69,6 +72,12 @@ def mapping(meta: Meta) -> Json:
 def token(value: object) -> str:
     """A short stand-in for a key, path or value, since the server limits ids and terms."""
     return hashlib.blake2b(json.dumps(value).encode(), digest_size=16).hexdigest()
+
+
+def token_ranges(count: int) -> list[Json]:
+    """Ranges that share out all tokens evenly."""
+    starts = [f"{number * 2**32 // count:08x}" for number in range(count)]
+    return [{"gte": start, "lt": end} for start, end in itertools.pairwise([*starts, "g"])]
 
 
 def value_token(name: str, value: str) -> str:

@@ -1,6 +1,7 @@
 """The store on a server. It reads any index, and writes only to one that it made."""
 
 import itertools
+import math
 import time
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -186,12 +187,19 @@ class OpenSearchStore:
             yield from self._records(query, ["key", "digest"])
 
     def _records(self, query: Json, fields: list[str]) -> Iterator[Json]:
-        """Every match. Unlike a scroll's, a page after a sort value can be asked for twice."""
-        body = {"query": query, "_source": fields, "size": PAGE, "sort": ["order"]}
-        more = self.describe().meta is not None
-        while more and (hits := self.connection.search(body)["hits"]["hits"]):
-            yield from (hit["_source"] for hit in hits)
-            more, body["search_after"] = len(hits) == PAGE, hits[-1]["sort"]
+        """Every match, by requests that can be repeated, which a scroll's cannot.
+
+        Each page costs a pass over all that match, so they are first cut into small ranges.
+        """
+        count = self.connection.count(query) if self.describe().meta else 0
+        for span in layout.token_ranges(math.ceil(1.2 * count / PAGE)):
+            within = {"bool": {"filter": [query, {"range": {"order": span}}]}}
+            body = {"query": within, "_source": fields, "size": PAGE, "sort": ["order"]}
+            while hits := self.connection.search(body)["hits"]["hits"]:
+                yield from (hit["_source"] for hit in hits)
+                if len(hits) < PAGE:
+                    break
+                body["search_after"] = hits[-1]["sort"]
 
     def _counts(self, field: str) -> dict[str, int]:
         """The number of documents with each value of a field, commonest first."""

@@ -3,18 +3,21 @@
 What the user typed is only ever the value of a match, in a field that a View chose.
 """
 
+import itertools
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from typing import Protocol
 
 from covey.indexer.opensearch.connection import Json
-from covey.retrieval.query import And, Field, Node, Not, Or, Phrase, Plain, Word
-from covey.retrieval.ranking import TITLE_WEIGHT
+from covey.retrieval.query import And, Field, Node, Not, Or, Phrase, Plain, Word, plain_words
+from covey.retrieval.ranking import ALL_WORDS, AS_TYPED, SOME_WORDS
 from covey.text.words import split
 
 PROSE = ("title", "text")
-WEIGHTS = {"title": TITLE_WEIGHT, "text": 1.0}
 LIFT = 1_000  # more than BM25 can give to LIFTED_WORDS words, so fuller matches rank first
-LIFTED_WORDS = 16  # beyond this, having them all is too rare to spend the server's clauses on
+LIFTED_WORDS = 32  # beyond this, having them all is too rare to spend the server's clauses on
+
+_Join = Callable[[Iterable[Json]], Json]
 
 
 class Leaves(Protocol):
@@ -30,70 +33,76 @@ class Leaves(Protocol):
 
 
 def any_of(clauses: Iterable[Json]) -> Json:
-    listed = list(clauses)
-    if len(listed) > 1:
-        return {"bool": {"should": listed}}
-    return listed[0] if listed else {"match_none": {}}  # an empty bool would match everything
+    return _joined("should", list(clauses))
 
 
 def all_of(clauses: Iterable[Json]) -> Json:
-    return {"bool": {"must": list(clauses)}}
+    return _joined("must", list(clauses))
 
 
-def translate(node: Node, leaves: Leaves) -> Json:
-    match node:
-        case Word(text):
-            return _chunk(text, leaves, all_of)
-        case Phrase(text):
-            return leaves.phrase(text, PROSE)
-        case Field(name, value) if name in PROSE:
-            return (leaves.word if split(value) == [value] else leaves.phrase)(value, [name])
-        case Field(name, value):
-            return {"bool": {"filter": leaves.value(name, value)}}
-        case Not(part):
-            return {"bool": {"must_not": translate(part, leaves)}}
-        case And(parts):
-            return all_of(translate(part, leaves) for part in parts)
-        case Or(parts):
-            return any_of(translate(part, leaves) for part in parts)
-        case Plain(parts):
-            return _plain(parts, leaves)
+def translate(query: Node, leaves: Leaves) -> Json:
+    """The query's matches, with the fuller ones lifted above the rest."""
+    liftable = len(split(plain_words(query))) <= LIFTED_WORDS
+    levels = (SOME_WORDS, ALL_WORDS, AS_TYPED) if liftable else (SOME_WORDS,)
+    clauses = [_Translator(leaves, level).clause(query) for level in levels]
+    fuller = (clause for looser, clause in itertools.pairwise(clauses) if clause != looser)
+    lifts = [{"constant_score": {"filter": clause, "boost": LIFT}} for clause in fuller]
+    return {"bool": {"must": clauses[0], "should": lifts}}
 
 
-def _plain(parts: Sequence[Node], leaves: Leaves) -> Json:
-    def loosely(part: Node) -> Json:
-        if isinstance(part, Word):
-            return _chunk(part.text, leaves, _most_of)
-        return translate(part, leaves)
+@dataclass(frozen=True)
+class _Translator:
+    """Makes the clauses for the documents that match at least as fully as `level`."""
 
-    def is_key(part: Node) -> bool:
-        return not isinstance(part, Word) or any(map(leaves.is_keyword, split(part.text)))
+    leaves: Leaves
+    level: int
 
-    return _combined([(loosely(part), is_key(part)) for part in parts], _most_of)
+    def clause(self, node: Node) -> Json:
+        match node:
+            case Word(text):
+                return self._chunk(text, all_of)
+            case Phrase(text):
+                return self.leaves.phrase(text, PROSE)
+            case Field(name, value) if name in PROSE:
+                find = self.leaves.word if split(value) == [value] else self.leaves.phrase
+                return find(value, [name])
+            case Field(name, value):
+                return {"bool": {"filter": self.leaves.value(name, value)}}
+            case Not(part):
+                return {"bool": {"must_not": _Translator(self.leaves, SOME_WORDS).clause(part)}}
+            case And(parts):
+                return all_of(map(self.clause, parts))
+            case Or(parts):
+                return any_of(map(self.clause, parts))
+            case Plain(parts):
+                return self._plain(parts, any_of if self.level == SOME_WORDS else all_of)
+
+    def _plain(self, parts: Sequence[Node], join: _Join) -> Json:
+        def weighed(part: Node) -> tuple[Json, bool]:
+            if not isinstance(part, Word):
+                return self.clause(part), True
+            return self._chunk(part.text, join), any(map(self.leaves.is_keyword, split(part.text)))
+
+        return _combined(list(map(weighed, parts)), join)
+
+    def _chunk(self, text: str, join: _Join) -> Json:
+        """What was typed without a space. A server's analyser may keep it whole."""
+        words, leaves = split(text), self.leaves
+        each = [(leaves.word(w, PROSE), leaves.is_keyword(w)) for w in dict.fromkeys(words)]
+        if len(words) < 2:
+            return _combined(each, join)
+        typed = {"bool": {"filter": leaves.phrase(text, PROSE)}}
+        return typed if self.level == AS_TYPED else any_of([_combined(each, join), typed])
 
 
-def _chunk(text: str, leaves: Leaves, join: Callable[[list[Json]], Json]) -> Json:
-    """What was typed without a space: its words, best of all in that very order."""
-    words = split(text)
-    clauses = [(leaves.word(w, PROSE), leaves.is_keyword(w)) for w in dict.fromkeys(words)]
-    found = _combined(clauses, join)
-    return any_of([found, _lifted(leaves.phrase(text, PROSE))]) if len(words) > 1 else found
-
-
-def _combined(clauses: list[tuple[Json, bool]], join: Callable[[list[Json]], Json]) -> Json:
+def _combined(clauses: list[tuple[Json, bool]], join: _Join) -> Json:
     """The key clauses joined. Stop words only add to the score, unless there is nothing else."""
     keys = [clause for clause, is_key in clauses if is_key]
     rest = [clause for clause, is_key in clauses if not is_key]
-    if keys and rest:
-        return {"bool": {"must": join(keys), "should": rest}}
-    return join(keys or rest) if clauses else any_of([])
+    return {"bool": {"must": join(keys), "should": rest}} if keys and rest else join(keys or rest)
 
 
-def _most_of(clauses: list[Json]) -> Json:
-    """Any of the clauses, and first the documents that match them all."""
-    lifts = [_lifted(all_of(clauses))] if 1 < len(clauses) <= LIFTED_WORDS else []
-    return any_of([*clauses, *lifts])
-
-
-def _lifted(clause: Json) -> Json:
-    return {"constant_score": {"filter": clause, "boost": LIFT}}
+def _joined(how: str, clauses: list[Json]) -> Json:
+    if len(clauses) > 1:
+        return {"bool": {how: clauses}}
+    return clauses[0] if clauses else {"match_none": {}}  # an empty bool would match everything

@@ -11,7 +11,7 @@ from covey.errors import InputError
 from covey.indexer.opensearch.connection import Connection, Json
 from covey.records import SNIPPET_CHARS, USUAL_NAMES, Fields, as_text
 from covey.retrieval.keywords import keyword_test
-from covey.retrieval.opensearch.dsl import PROSE, WEIGHTS, any_of
+from covey.retrieval.opensearch.dsl import PROSE, any_of
 from covey.retrieval.opensearch.mappings import find_fields
 from covey.retrieval.snippets import Highlighter
 
@@ -75,7 +75,6 @@ class ForeignView:
             if field := self._searched.get(role):
                 # Lenient, or a word would be an error in a field of numbers.
                 match = {"query": text, "fields": [field.name], "lenient": True, **how}
-                match["boost"] = WEIGHTS.get(role, 1.0)
                 clauses.append(field.reaching({"multi_match": match}))
         return any_of(clauses)
 

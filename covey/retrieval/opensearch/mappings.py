@@ -48,9 +48,8 @@ def find_fields(mappings: Iterable[Json], named: Fields) -> dict[str, Mapped]:
     known = f"Its fields are: {', '.join(listed[:_LISTED]) or 'none'}."
 
     candidates = find_roles(fields, {r: name for r, name in named.items() if r != "vector"})
-    candidates["vector"] = ()
     chosen = {}
-    for role, names in candidates.items():
+    for role, names in {**candidates, "vector": ()}.items():
         if role not in named:
             fitting = [name for name in names if _fits(role, fields[name])]
         elif named[role] in fields:

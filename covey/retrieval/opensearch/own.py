@@ -9,7 +9,7 @@ from covey.indexer.opensearch.connection import Connection, Json
 from covey.indexer.opensearch.layout import Meta
 from covey.records import USUAL_NAMES
 from covey.retrieval.keywords import keyword_test
-from covey.retrieval.opensearch.dsl import PROSE, WEIGHTS, any_of
+from covey.retrieval.opensearch.dsl import PROSE, any_of
 from covey.retrieval.snippets import Highlighter
 from covey.text.languages import DEFAULT
 
@@ -24,6 +24,7 @@ class OwnView:
         self._connection = connection
         self.names: Collection[str] = frozenset([*USUAL_NAMES, *meta.names])
         self._is_keyword = keyword_test(meta.languages)
+        self._is_held = functools.cache(lambda token: connection.count(_holding(token)) > 0)
         least = RARE_SHARE * sum(meta.languages.values())
         stemmed = sorted(meta.languages.keys() - {DEFAULT})
         self._main = [language for language in stemmed if meta.languages[language] >= least]
@@ -34,21 +35,22 @@ class OwnView:
 
     def word(self, word: str, roles: Sequence[str]) -> Json:
         """A word however it is accented, and its inflections in each document's language."""
+        field = _field(roles)
         scored = [layout.spelt(word), *(layout.stem(word, each) for each in self._main)]
-        clauses = [_sequence(role, terms) for role in roles for terms in scored]
+        clauses = [{"match_phrase": {field: terms}} for terms in scored]
         # The server limits a query's clauses, so rare languages share one, which has no BM25.
         if stems := [layout.stem(word, each) for each in self._rare]:
-            clauses += [{"terms": {f"{role}_terms": stems}} for role in roles]
+            return any_of([*clauses, {"terms": {field: stems}}])
         return any_of(clauses)
 
     def phrase(self, text: str, roles: Sequence[str]) -> Json:
-        return any_of(_sequence(role, layout.spelt(text)) for role in roles)
+        return {"match_phrase": {_field(roles): layout.spelt(text)}}
 
     def value(self, name: str, value: str) -> Json:
         """The documents whose field is this value or, if there are none, holds it as a phrase."""
-        whole = {"term": {"field_values": layout.value_token(name, value)}}
-        if self._connection.count(whole):
-            return whole
+        token = layout.value_token(name, value)
+        if self._is_held(token):
+            return _holding(token)
         return {"match_phrase": {"field_terms": layout.spelt_in_field(name, value)}}
 
     def keyed(self, key: Key) -> Json:
@@ -76,22 +78,23 @@ class OwnView:
         """
         forms = [[term, *(layout.marked(term, each) for each in self._main)] for term in terms]
         text = " ".join(form for each in forms for form in each)
-        made_up = {"kind": "document", "title_terms": text, "text_terms": text}
+        made_up = {"kind": "document", "terms": text}
         body = {"doc": made_up, "term_statistics": True, "positions": False, "offsets": False}
         reply = self._connection.read(
             "/_termvectors", body, routing="covey", filter_path="term_vectors.*.terms.*.doc_freq"
         )
-        fields = {name: each["terms"] for name, each in reply.get("term_vectors", {}).items()}
-        if "kind" not in fields:
-            return [0.0] * len(terms)
-        size = fields.pop("kind")["document"]["doc_freq"]
-
-        def count(forms: list[str]) -> int:
-            found = (each[form] for each in fields.values() for form in forms if form in each)
-            return max((statistics["doc_freq"] for statistics in found), default=0)
-
-        return [count(each) / size for each in forms]
+        found = {
+            (field, term): statistics["doc_freq"]
+            for field, vector in reply.get("term_vectors", {}).items()
+            for term, statistics in vector["terms"].items()
+        }
+        size = found.get(("kind", "document"), 1)
+        return [max(found.get(("terms", form), 0) for form in each) / size for each in forms]
 
 
-def _sequence(role: str, terms: str) -> Json:
-    return {"match_phrase": {f"{role}_terms": {"query": terms, "boost": WEIGHTS[role]}}}
+def _holding(token: str) -> Json:
+    return {"term": {"field_values": token}}
+
+
+def _field(roles: Sequence[str]) -> str:
+    return "terms" if len(roles) > 1 else f"{roles[0]}_terms"

@@ -4,6 +4,7 @@ import shutil
 import socket
 import ssl
 import subprocess
+import sys
 import threading
 import traceback
 
@@ -69,6 +70,14 @@ def test_a_server_that_is_down_gets_one_line(stand_in, run):
         done = run("search", "x", "--index", f"http://127.0.0.1:{unheard.getsockname()[1]}/notes")
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert "Cannot reach the server" in done.stderr
+
+
+def test_the_client_leaves_the_warnings_filters_alone(stand_in):
+    code = (
+        "import warnings, covey.index; before = list(warnings.filters); "
+        f"covey.Index('{stand_in(working).address}/notes'); assert warnings.filters == before"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_a_slow_server_is_asked_once(stand_in, monkeypatch):

@@ -97,7 +97,7 @@ def test_no_query_raises(papers, query):
 
 def test_inner_nested_and_sub_fields_can_be_named(papers):
     index = Index(papers, fields={"id": "meta.no", "title": "meta.name.en", "text": "parts.prose"})
-    first, second = index.retrieve("engine")
+    first, second = sorted(index.retrieve("engine"), key=lambda hit: hit.id)
     assert (first.id, first.title, first.text) == ("7", "Engines", "Oil\nPistons")
     assert (second.id, second.title, marked(second)) == ("8", "Cats", ["engine"])
     assert ids(index, "oil AND piston") == ids(index, "id:7") == ["7"]
@@ -166,6 +166,18 @@ def test_it_is_never_written_to(server, news, tmp_path):
         with pytest.raises(StoreError, match="did not make this index"):
             write()
     assert state() == before
+
+
+def test_serve_names_a_missing_field_before_it_starts(papers, run):
+    done = run("serve", "--index", papers, "--port", 0, "--text", "prose")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert 'no field "prose"' in done.stderr
+
+
+def test_a_closed_index_is_explained(server):
+    server.call("POST", f"{(location := server.foreign(NEWS))}/_close")
+    with pytest.raises(StoreError, match="index is closed"):
+        Index(location).search("jaguar")
 
 
 def test_the_result_window_is_explained(news):
