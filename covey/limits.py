@@ -23,14 +23,15 @@ HTTP_COSTLY_DOCUMENTS = 1_000  # with plain or a model, which cannot work from a
 HTTP_VECTOR_LENGTH = 8_192
 HTTP_OPTIONS = {
     "k": 100,
-    "min_k": 30,
-    "max_k": 30,
+    "min_k": 40,
+    "max_k": 40,
     "restarts": 10,
     "max_iterations": 300,
     "dimensions": 256,
     "stop_words": 1_000,
     "banned": 1_000,
 }
+HTTP_GMM_OPTIONS = {"dimensions": 20, "max_iterations": 100}  # a mixture costs far more
 HTTP_STEPS = 20  # into clusters, in one page's address
 
 

@@ -23,7 +23,7 @@ PAGE_SIZE = 20
 HUES = 15  # as many as the stylesheet has
 NARROWING_TERMS = 3
 
-STALE = "The collection has changed since this link was made, so search again."
+STALE = "The collection may have changed since this link was made."
 
 
 @dataclass(frozen=True)

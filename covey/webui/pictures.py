@@ -143,12 +143,13 @@ def silhouettes(browsing: Browsing) -> Silhouettes | None:
 
 def _squarest(sizes: Sequence[float], aspect: float) -> int:
     """How many of the first sizes make the best row along the short side of a space."""
+    total = sum(sizes)
 
     def worst(n: int) -> float:
-        ratios = [aspect * sum(sizes[:n]) ** 2 / sum(sizes) / size for size in sizes[:n]]
+        ratios = [aspect * sum(sizes[:n]) ** 2 / total / size for size in sizes[:n]]
         return max(max(ratios), 1 / min(ratios))
 
-    return min(range(1, len(sizes) + 1), key=worst)
+    return next((n for n in range(1, len(sizes)) if worst(n + 1) > worst(n)), len(sizes))
 
 
 def _runs(groups: Sequence[Group], row: float) -> list[tuple[Group, Box]]:

@@ -63,13 +63,19 @@ class Service:
         except OptionError:
             raise
         except InputError as error:
-            raise OptionError(str(error), "documents") from error
+            subject = str(error).split()[0]  # a message about an argument starts with its name
+            field = subject if subject in ClusterRequest.model_fields else "documents"
+            raise OptionError(str(error), field) from error
 
     def _chosen(self, request: CappedOptions) -> dict[str, Any]:
         given = request.given()
         if "encoder" in given and given["encoder"] not in self.encoders:
             message = f"Bad encoder: this server has {', '.join(self.encoders)}."
             raise OptionError(message, "encoder")
+        if (self.defaults | given).get("method") == "gmm":
+            for name, cap in limits.HTTP_GMM_OPTIONS.items():
+                if (given.get(name) or 0) > cap:
+                    raise OptionError(f"Bad {name}: with gmm, the limit over HTTP is {cap}.", name)
         return overridden(self.options, given)
 
 

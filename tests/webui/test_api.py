@@ -59,6 +59,7 @@ def test_a_request_overrides_the_servers_options(index):
         ({"k": 101}, "k"),
         ({"k": 3, "select": "ch"}, "select"),
         ({"max_k": 1000}, "max_k"),
+        ({"method": "gmm", "dimensions": 100}, "dimensions"),
         ({"restarts": 100}, "restarts"),
         ({"banned": ["x"] * 1001}, "banned"),
         ({"method": "magic"}, "method"),
@@ -74,6 +75,7 @@ def test_a_request_overrides_the_servers_options(index):
         ({"documents": [{"text": 10**400}]}, "documents"),
         ({"fields": {"colour": "red"}}, "fields"),
         ({"vectors": [[1.0]]}, "vectors"),
+        ({"query_vector": [1.0]}, "query_vector"),
         ({"vectors": [[float("nan")]] * len(ROWS)}, "vectors"),
     ],
 )
