@@ -1,5 +1,6 @@
 """The cluster hypothesis: results that are relevant to a query resemble one another."""
 
+import re
 from collections.abc import Callable, Collection, Mapping, Sized
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
@@ -13,9 +14,10 @@ from covey.evaluation import closeness, resampling
 from covey.options import Options, validated
 from covey.records import as_document
 from covey.search import Searcher
-from covey.text.words import WORD
 
 ALPHA = 0.01  # a verdict of yes should be rare by chance
+
+_SYNTAX = re.compile('[():"“”„«»]')
 
 
 @dataclass(frozen=True)
@@ -134,8 +136,8 @@ def cluster_hypothesis(
     recalls, sizes = [], []
     for key, query in judged.items():
         # A question is not written in the query syntax: its quotes and capitals are no operators.
-        words = " ".join(WORD.findall(query)).lower() or "?"
-        hits = searcher.retrieve(words, top)
+        words = _SYNTAX.sub(" ", query).lower()
+        hits = searcher.retrieve(words, top) if words.strip() else []
         wanted = set(map(str, judgements[key]))
         relevant = np.array([as_document(h, searcher.fields).id in wanted for h in hits], bool)
         recalls.append(relevant.sum() / len(wanted))

@@ -21,7 +21,7 @@ _JUDGEMENT_COLUMNS = (
     ("corpus-id", "corpus_id", "doc_id", "docid", "docno", "document_id", "document", "doc"),
     ("score", "relevance", "rel", "grade", "label"),
 )
-_GRADE = re.compile(r"[-+]?\d+(?:\.\d*)?")
+_GRADE = re.compile(r"[-+]?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?")
 
 
 def read_queries(path: str | Path) -> dict[str, str]:
@@ -32,6 +32,8 @@ def read_queries(path: str | Path) -> dict[str, str]:
     queries: dict[str, str] = {}
     for key, text in _queries_in_table(path) if _has_header(path) else _queries_in_lines(path):
         query = text.strip()
+        if key.strip() and not query:
+            raise UnreadableError(str(path), f'Query "{key:.40}" has no text. Give it one.')
         if query and queries.setdefault(key.strip() or query, query) != query:
             raise UnreadableError(str(path), f'Two queries have the id "{key}". Give each its own.')
     if not queries:

@@ -1,5 +1,6 @@
 """A query with its results and the right answers: what a clustering is scored on."""
 
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -59,5 +60,5 @@ def as_gold(cells: Iterable[object]) -> tuple[list[list[str]], dict[str, str]]:
 
 
 def folded(text: str) -> str:
-    """A query or label as it is compared, whatever its case and spacing."""
-    return " ".join(text.casefold().split())
+    """A query or label as it is compared, whatever its case, spacing and Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

@@ -56,6 +56,11 @@ def test_a_table_as_people_type_it(file):
     assert puma.gold == [["0"]]
 
 
+def test_one_word_in_two_unicode_forms_is_one_query_and_one_label(file):
+    (topic,) = read_topics(file("t.csv", "query,text,label\ncafé,a,ｘ\ncafe\u0301,b,x\n"))
+    assert topic.gold == [["x"], ["x"]]
+
+
 def test_the_label_is_never_read_as_text(file):
     path = file("t.jsonl", '{"title": "a car", "description": ["cars", "brands"]}\n')
     (topic,) = read_topics(path, query="", label="description")
@@ -115,6 +120,7 @@ def test_a_run_is_read_as_it_was_written(tmp_path):
         (read_topics, "t.csv", "query,text,label\na,b,c\n,d,e\n", "Result 2 has no query"),
         (read_topics, "t.csv", "", "no rows"),
         (read_queries, "q.txt", "1\ta\n1\tb\n", 'the id "1"'),
+        (read_queries, "q.csv", "id,query\n1,a\n2,\n", '"2" has no text'),
         (read_queries, "q.txt", "\n", "no queries"),
         (read_judgements, "qrels", "1 0 a 1\n1 0 b yes\n", "Line 2"),
         (read_judgements, "qrels.csv", "qid,docid,rel\n1,a,yes\n", "a number"),
