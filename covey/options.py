@@ -42,8 +42,8 @@ class Options(BaseModel):
     """Cut the tree of hac or divisive at this distance."""
     min_k: Count = 2
     """The fewest clusters to try."""
-    max_k: Count = 15
-    """The most clusters to try."""
+    max_k: Count | None = None
+    """The most clusters to try: 15 by default, and more for auto when there are many results."""
     min_size: Annotated[int, Field(ge=1)] | None = None
     """The smallest cluster; by default it grows with the number of results."""
 
@@ -110,7 +110,7 @@ class Options(BaseModel):
         if self.height is not None and self.method not in ("hac", "divisive"):
             message = f"height cuts a tree, which {self.method} lacks. Use hac or divisive."
             raise OptionError(message, "height")
-        if self.min_k > self.max_k and "min_k" in self.model_fields_set:
+        if self.max_k and self.min_k > self.max_k and "min_k" in self.model_fields_set:
             raise OptionError(f"min_k ({self.min_k}) is above max_k ({self.max_k}).", "min_k")
         return self
 

@@ -1,136 +1,136 @@
-"""Texts -> arrays of tokens. Each distinct spelling is looked at once, and the rest is numpy."""
+"""Texts -> one array of tokens."""
 
-import functools
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, count
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from covey.clustering import lexicon
 from covey.clustering.arrays import Ints, Mask
-from covey.encoders import static
+from covey.clustering.excerpts import Excerpt, site_names
+from covey.clustering.lexicon import CONTENT, MARK, STOP, TOKEN, WEAK, Lexicon
 from covey.options import Options
-from covey.text import languages, words
+from covey.text import languages
 
+TITLE, SITE, TEXT = PARTS = range(3)
+
+DETECTED_TEXTS = 32  # at least; a tenth of them when there are many
+DETECTED_CHARS = 64  # of each, at least
 MINORITY = 0.03  # a second language with less of the text than this is the detector's noise
-DETECTED_CHARS = 8_000
-LONGEST_WORD = 40  # beyond this it is a hash, an address or encoded data
-
-MARK, STOP, NUMBER, CONTENT = range(4)
+NAME_SHARE = 0.8  # of a word's uses inside a sentence, with a capital
 
 
-class Form(NamedTuple):
-    """One spelling of a word, or a punctuation mark."""
+@dataclass(frozen=True)
+class Tokens:
+    records: NDArray[Any]  # as in the lexicon
+    terms: Ints  # numbered by first appearance, which nothing read earlier can affect
+    kinds: Ints
+    rows: Ints  # the text that each is in
+    parts: Ints
 
-    written: str  # with what joins it to the word before
-    lower: str
-    term: str
-    kind: int
-    pieces: tuple[int, ...]  # its rows in the static table
+    def __getitem__(self, places: Ints) -> "Tokens":
+        return Tokens(*(column.take(places) for column in vars(self).values()))
 
 
 @dataclass(frozen=True)
 class Analysis:
-    """All the texts as one run of tokens, with a mark after each title and each text."""
-
-    size: int  # the number of texts
+    lexicon: Lexicon
     languages: list[str]  # of each text
-    forms: list[Form]
-    terms: list[str]
-    form_terms: Ints
-    form_kinds: Ints
-    in_query: Mask  # for each term
-    query_forms: list[Form]
-    token_forms: Ints
-    token_rows: Ints  # the text that each token is in
-    in_title: Mask
+    tokens: Tokens
+    known_as: Ints  # each term's number in the lexicon
+    usual: Ints  # each term's most frequent form
 
-    @functools.cached_property
-    def topical(self) -> Mask:
-        """The forms that can tell results apart: content words that are not the query's."""
-        topical: Mask = (self.form_kinds == CONTENT) & ~self.in_query[self.form_terms]
-        return topical
+    @cached_property
+    def content(self) -> Mask:
+        """For each term, whether it is ever a content word."""
+        return np.bincount(self.tokens.terms, self.tokens.kinds == CONTENT, len(self.usual)) > 0
+
+    def spelling(self, term: int) -> str:
+        return self.lexicon.forms[self.usual[term]][1]
+
+    def readings(self, phrase: str) -> set[tuple[int, ...]]:
+        """A phrase's terms in each of the texts' languages, with -1 for one that no text has."""
+        found = set()
+        for language in set(self.languages):
+            records = np.frombuffer(self.lexicon.read([phrase], language)[0], TOKEN)
+            same = records["term"][records["kind"] != MARK, None] == self.known_as
+            found.add(tuple(np.where(same.any(1), same @ np.arange(same.shape[1]), -1).tolist()))
+        return found
+
+    def holds(self, phrases: Iterable[str]) -> Mask:
+        """For each term, whether it is a word of one of these phrases."""
+        held = np.zeros(len(self.usual) + 1, bool)
+        held[[term for phrase in phrases for terms in self.readings(phrase) for term in terms]] = 1
+        return held[:-1]
 
 
-def analyse(texts: Sequence[tuple[str, str]], query: str, options: Options) -> Analysis:
-    """Split (title, text) pairs into tokens, each in its text's language."""
+def analyse(texts: Sequence[Excerpt], options: Options) -> Analysis:
+    """Split texts into tokens, each in its text's language."""
     spoken = _languages(texts) if options.language == "auto" else [options.language] * len(texts)
-    forms: list[Form] = []
-    query_forms: list[Form] = []
-    extra_stops: set[str] = set()
-    numbers, rows, lengths = [np.zeros(0, np.intp)], [], []
+    words, parts = lexicon.current(), site_names(texts)
+    rows: list[int] = []
+    read: list[bytes] = []
     for language in dict.fromkeys(spoken):
         own = [row for row, each in enumerate(spoken) if each == language]
-        parts = [words.tokens(f"{part} .") for row in own for part in texts[row]]
-        written, found = _numbered(chain.from_iterable(parts))
-        numbers.append(found + len(forms))
+        read += words.read([part for row in own for part in parts[row]], language)
         rows += own
-        lengths += map(len, parts)
-        form = _lexicon(language)
-        forms += map(form, written)
-        query_forms += map(form, words.split(query))
-        extra_stops |= {form(w).term for w in words.split(" ".join(options.stop_words))}
 
-    terms, form_terms = _numbered([form.term for form in forms])
-    kinds = np.array([form.kind for form in forms], np.int8)
-    kinds[_among(terms, extra_stops)[form_terms]] = STOP
-    part_of_token = np.repeat(np.arange(len(lengths)), lengths)
-    return Analysis(
-        size=len(texts),
-        languages=spoken,
-        forms=forms,
-        terms=terms,
-        form_terms=form_terms,
-        form_kinds=kinds,
-        in_query=_among(terms, {form.term for form in query_forms}),
-        query_forms=query_forms,
-        token_forms=np.concatenate(numbers),
-        token_rows=np.array(rows, np.intp)[part_of_token >> 1],
-        in_title=part_of_token & 1 == 0,
+    records = np.frombuffer(b"".join(read), TOKEN)
+    lengths = np.fromiter(map(len, read), np.intp) // TOKEN.itemsize
+    place, part = np.divmod(np.arange(len(read)), len(PARTS))
+    terms, firsts = _by_first_appearance(records["term"])
+    row = np.array(rows, np.intp)[place]
+    tokens = Tokens(
+        records, terms, records["kind"].copy(), row.repeat(lengths), part.repeat(lengths)
     )
+    analysis = Analysis(words, spoken, tokens, records["term"][firsts], _usual(tokens, len(firsts)))
+    _promote_names(tokens, len(firsts))
+    if options.stop_words:
+        tokens.kinds[analysis.holds(options.stop_words)[terms]] = STOP
+    return analysis
 
 
-def _languages(texts: Sequence[tuple[str, str]]) -> list[str]:
+def _languages(texts: Sequence[Excerpt]) -> list[str]:
     """Snippets are too short to judge alone, so they are judged together unless they differ."""
-    share = max(80, DETECTED_CHARS // max(1, len(texts)))
-    sample = " ".join(f"{text[:share]} {title}"[:share] for title, text in texts[:200])
-    common = [code for code, part in languages.shares(sample).items() if part >= MINORITY]
+    sample = texts[: max(DETECTED_TEXTS, min(len(texts) // 10, 500))]
+    share = max(DETECTED_CHARS, DETECTED_CHARS * DETECTED_TEXTS // max(1, len(sample)))
+    joined = " ".join([f"{text[:share]} {title}"[:share] for title, text in sample])
+    common = [code for code, part in languages.shares(joined).items() if part >= MINORITY]
     if len(common) < 2:
         return [common[0] if common else languages.DEFAULT] * len(texts)
     detected = (languages.detect(f"{title} {text}") for title, text in texts)
     return [code if code in common else common[0] for code in detected]
 
 
-@functools.lru_cache(maxsize=8)
-def _lexicon(language: str) -> Callable[[str], Form]:
-    stop_words = languages.stop_words(language)
-
-    @functools.lru_cache(maxsize=100_000)
-    def form(written: str) -> Form:
-        word = written if written.lower() == ".net" else written.lstrip(words.JOINERS)
-        if len(word) > LONGEST_WORD or not (word[:1].isalnum() or word[1:2].isalnum()):
-            return Form(written, "", "", MARK, ())
-        lower = words.lower(word, language)
-        kind = (
-            STOP
-            if lower in stop_words
-            else NUMBER
-            if lower == lower.upper() and word[0].isdigit()
-            else CONTENT
-        )
-        return Form(written, lower, languages.term(lower, language), kind, static.pieces(lower))
-
-    return form
+def _by_first_appearance(numbers: Ints) -> tuple[Ints, Ints]:
+    """The numbers replaced by 0, 1, 2... in order of appearance, and where each first appears."""
+    numbers, places = numbers.astype(np.intp), np.arange(len(numbers))
+    scratch = np.empty(numbers.max(initial=0) + 1, np.intp)
+    scratch[numbers] = len(numbers)
+    np.minimum.at(scratch, numbers, places)
+    firsts = np.flatnonzero(scratch[numbers] == places)
+    scratch[numbers[firsts]] = places[: len(firsts)]
+    return scratch[numbers], firsts
 
 
-def _numbered(items: Iterable[str]) -> tuple[list[str], Ints]:
-    """The distinct items, and each item's place among them."""
-    places: defaultdict[str, int] = defaultdict(count().__next__)
-    numbers = np.fromiter(map(places.__getitem__, items), np.intp)
-    return list(places), numbers
+def _usual(tokens: Tokens, terms: int) -> Ints:
+    """Each term's most frequent form. Titles capitalise every word, so running text counts more."""
+    forms, firsts = _by_first_appearance(tokens.records["form"])
+    votes = np.bincount(forms, 1 + (tokens.parts == TEXT)).astype(np.intp)
+    best = np.zeros(terms, np.intp)
+    np.maximum.at(best, tokens.terms[firsts], votes * len(forms) + firsts)
+    usual: Ints = tokens.records["form"][best % max(1, len(forms))]
+    return usual
 
 
-def _among(terms: list[str], wanted: set[str]) -> Mask:
-    return np.fromiter(map(wanted.__contains__, terms), bool, len(terms))
+def _promote_names(tokens: Tokens, terms: int) -> None:
+    """A weak word that keeps its capital inside sentences is a name: "Microsoft", "Shell"."""
+    capital, weak = tokens.records["capital"], np.flatnonzero(tokens.kinds == WEAK)
+    inside = weak[(tokens.kinds[weak - 1] != MARK) & ~capital[weak - 1]]
+    uses = np.bincount(tokens.terms[inside], minlength=terms)
+    capitals = np.bincount(tokens.terms[inside], capital[inside], terms)
+    names = (capitals >= 2) & (capitals >= NAME_SHARE * uses)
+    tokens.kinds[weak[names[tokens.terms[weak]]]] = CONTENT

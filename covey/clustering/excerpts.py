@@ -1,15 +1,24 @@
 """The part of a result that is clustered, so that a long document costs what a short one does."""
 
+import re
+from collections import Counter
+from collections.abc import Sequence
+
 from covey.text.markup import unmarked
+
+Excerpt = tuple[str, str]  # (title, text)
 
 TITLE_CHARS = 300
 LEAD_CHARS = 800
 PASSAGE_CHARS = 300
 PASSAGES = 4
 SCANNED_CHARS = 20_000  # after the start of each stretch, in search of the query
+SITE_REPEATS = 2
+
+_SITE = re.compile(r"(.*) [-–—|·•»] (.*)")
 
 
-def excerpt(title: str, text: str, query_words: list[str]) -> tuple[str, str]:
+def excerpt(title: str, text: str, query_words: list[str]) -> Excerpt:
     """The title, and the text's lead with one passage from each later stretch of it."""
     if len(text) > LEAD_CHARS + PASSAGES * PASSAGE_CHARS:
         stretch = (len(text) - LEAD_CHARS) // PASSAGES
@@ -17,6 +26,18 @@ def excerpt(title: str, text: str, query_words: list[str]) -> tuple[str, str]:
         passages = (_passage(text, start, start + stretch, query_words) for start in starts)
         text = " … ".join([_whole_words(text, 0, LEAD_CHARS), *passages])
     return unmarked(_whole_words(title, 0, TITLE_CHARS)), unmarked(text)
+
+
+def site_names(excerpts: Sequence[Excerpt]) -> list[tuple[str, str, str]]:
+    """(title, site, text). An ending that several titles share, after a dash or bar, is a site."""
+    endings = [_SITE.fullmatch(title) for title, _ in excerpts]
+    repeats = Counter([ending[2] for ending in endings if ending])
+    return [
+        (ending[1], ending[2], text)
+        if ending and repeats[ending[2]] >= SITE_REPEATS
+        else (title, "", text)
+        for ending, (title, text) in zip(endings, excerpts, strict=True)
+    ]
 
 
 def _passage(text: str, start: int, end: int, query_words: list[str]) -> str:

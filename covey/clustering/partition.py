@@ -1,45 +1,57 @@
 """Space -> groups: run the method, choose k, and set aside what fits nowhere."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from covey.clustering import measures
-from covey.clustering.arrays import Floats, Ints, renumbered
-from covey.clustering.methods.base import Candidate, Method
-from covey.clustering.methods.divisive import divisive
-from covey.clustering.methods.gmm import gmm
-from covey.clustering.methods.hac import hac
-from covey.clustering.methods.kmeans import kmeans
+from covey.clustering import strays
+from covey.clustering.arrays import OTHER, Floats, Ints, members
+from covey.clustering.selection import Choice, choose
 from covey.clustering.space import Space
 
-METHODS: dict[str, Method] = {"hac": hac, "kmeans": kmeans, "divisive": divisive, "gmm": gmm}
+SECOND_CLUSTER = 0.1  # the probability at which a result is also listed under another cluster
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Partition:
-    groups: Ints
-    chosen: Candidate
-    scores: dict[int, float]
-    tried: dict[int, Candidate]
+    groups: Ints  # for every row of the space, sampled or not
+    closeness: Floats  # of each row to its group's centroid
+    memberships: Floats  # that, or a mixture's probability
+    seconds: Ints  # another group that a mixture finds likely for each row, or OTHER
+    choice: Choice
 
 
-def partition(space: Space) -> Partition:
-    o = space.options
-    min_size = 1 if o.plain or o.k else 2
-    ks = [min(o.k, space.size)] if o.k else range(o.min_k, min(o.max_k, space.size - 1) + 1)
-    candidates = METHODS[o.method](space, ks, min_size) if space.size > 1 and ks else []
-    tried = {int((np.bincount(c.groups) >= min_size).sum()): c for c in candidates}
-    scores = {
-        k: float(measures.silhouettes(space.distances, c.groups).mean()) for k, c in tried.items()
-    }
-    chosen = (
-        tried[max(scores, key=scores.__getitem__)]
-        if tried
-        else Candidate(np.zeros(space.size, int))
-    )
-    groups = renumbered(chosen.groups, np.bincount(chosen.groups) >= min_size)
-    return Partition(
-        np.pad(groups, (0, len(space.rows) - space.size), constant_values=-1), chosen, scores, tried
-    )
+def partition(space: Space, copies: Ints) -> Partition:
+    """Divide a space, each row of which stands for some copies of one text."""
+    choice = choose(space)
+    groups = choice.groups
+    if not space.options.plain:
+        groups = strays.extend(space, strays.set_aside(space, groups, choice.min_size))
+    closeness = _own(space.closeness(groups), groups)
+    if not space.options.plain and space.options.k is None:
+        alone = groups == OTHER
+        groups = strays.promote_copies(groups, copies, choice.min_size, space.options.max_k)
+        closeness[alone & (groups != OTHER)] = 1
+    if choice.probabilities is None:
+        return Partition(groups, closeness, closeness, np.full(len(groups), OTHER), choice)
+    return Partition(groups, closeness, *_soft(choice, groups, closeness), choice)
+
+
+def _own(values: Floats, groups: Ints) -> Floats:
+    """Each row's value in its own group's column, and 0 for Other."""
+    own: Floats = np.einsum("ij,ij->i", values, groups[:, None] == np.arange(values.shape[1]))
+    return np.clip(own, -1, 1)
+
+
+def _soft(mixture: Choice, groups: Ints, closeness: Floats) -> tuple[Floats, Ints]:
+    """Each row's probability in its own group, and its likely second group."""
+    assert mixture.probabilities is not None
+    sampled = groups[: len(mixture.groups)]
+    inside = members(groups)[: len(sampled)]
+    components = (inside.T @ members(mixture.groups)).argmax(1)  # the one behind each group
+    likelihoods = mixture.probabilities[:, components]
+    others = np.pad(likelihoods * (1 - inside), ((0, 0), (0, 1)))
+    likely = (others.max(1) >= SECOND_CLUSTER) & (sampled != OTHER)
+    seconds = np.full(len(groups), OTHER)
+    seconds[: len(sampled)] = np.where(likely, others.argmax(1), OTHER)
+    return np.append(_own(likelihoods, sampled), closeness[len(sampled) :]), seconds

@@ -1,106 +1,162 @@
 """Results -> labelled clusters."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Generic, TypeVar
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from covey.clustering import measures
+from covey import limits
+from covey.clustering import inputs, labels
 from covey.clustering.analysis import analyse
-from covey.clustering.arrays import OTHER, Ints, members, single_threaded, unit
+from covey.clustering.arrays import OTHER, Ints, single_threaded
 from covey.clustering.excerpts import excerpt
-from covey.clustering.partition import partition
-from covey.clustering.representation import Representation
+from covey.clustering.partition import Partition, partition
+from covey.clustering.representation import Frequencies, Representation
 from covey.clustering.result import Cluster, Clustering
 from covey.clustering.space import Space
+from covey.errors import InputError, OptionError
 from covey.options import Options, validated
 from covey.records import Fields, as_list, as_texts
 
 T = TypeVar("T")
 
+# These shape the analysis, which `split` and `gather` reuse.
+_SETTLED = ("encoder", "language", "stop_words", "plain")
+# These were chosen for all the results, and would not suit a part of them.
+_NOT_INHERITED = {"k", "height", "min_k", "min_size"}
+
 
 def cluster(
     results: Iterable[T],
-    query: str = "",
+    query: str | None = "",
     *,
     fields: Fields | None = None,
     vectors: ArrayLike | None = None,
     query_vector: ArrayLike | None = None,
-    frequencies: Callable[[Sequence[str]], Sequence[float]] | None = None,
+    frequencies: Frequencies | None = None,
     **options: Any,
 ) -> Clustering[T]:
-    """Group search results by topic and name each group."""
+    """Group search results by topic and name each group.
+
+    Args:
+        results: Strings, mappings or objects, best first, or a data frame.
+        query: What was searched for. All results share it, so it is left out of account.
+        fields: Your names for id, title, text and url, where they are not the usual ones.
+        vectors: Your own embedding of each result.
+        query_vector: The same model's embedding of the query.
+        frequencies: A function from terms to the share of the corpus that holds each.
+        **options: Any of `covey.Options`.
+    """
     chosen = validated(Options, options)
-    listed = as_list(results)
-    texts = [excerpt(*each, query.lower().split()) for each in as_texts(listed, fields)]
-    distinct = sorted(set(texts), key=lambda t: (crc32(ascii(t).encode()), t))
-    row = {text: i for i, text in enumerate(distinct)}
-    representation = Representation(analyse(distinct, query, chosen), None, chosen)
-    space = Space(representation, representation.usable(), chosen)
-    return _group(
-        query,
-        listed,
-        fields,
-        np.array([row[t] for t in texts], int),
-        space,
-        range(len(listed)),
-        [],
-        {},
-    )
+    listed, query = as_list(results), query or ""
+    _check(listed, query, chosen)
+    given = inputs.given_vectors(vectors, listed, chosen)
+    query_words = sorted(query.lower().split(), key=len, reverse=True)
+    texts = [excerpt(title, text, query_words) for title, text in as_texts(listed, fields)]
+
+    distinct = inputs.distinct(texts, given, merge=not chosen.plain)
+    texts = [texts[position] for position in distinct.positions]
+    given = None if given is None else given[distinct.positions]
+    embedding = inputs.embedding(texts, query, given, query_vector, chosen)
+    with single_threaded():
+        known = Representation(analyse(texts, chosen), query, embedding, frequencies, chosen)
+        job = _Job(query, listed, fields, distinct.rows, Space(known, known.usable(), chosen))
+        return job.run(np.arange(len(listed)), [])
 
 
-def _group(query, results, fields, rows, space, positions, avoid, options):
-    positions = np.array(positions, int)
-    space = space.narrow(
-        rows[positions], validated(Options, space.options.model_dump(exclude_unset=True) | options)
-    )
-    found = partition(space)
-    place = np.full(space.representation.analysis.size, -1)
-    place[space.rows] = np.arange(len(space.rows))
-    own = np.full(len(results), -1)
-    own[positions] = place[rows[positions]]
-    groups = np.append(found.groups, -1)[own]
-    regroup = partial(_group, query, results, fields, rows, space)
-    a = space.representation.analysis
-    spelt = {f.term: f.lower for f in a.forms}
-    made = []
-    for g, centre in enumerate((space.features.sparse.T @ members(found.groups)).T):
-        top = np.argsort(-centre)[:8]
-        terms = [spelt[a.terms[t]] for t in top]
-        at = np.flatnonzero(groups == g).tolist()
-        made.append(
-            Cluster(
-                ", ".join(terms[:3]),
-                terms,
-                centre[top].tolist(),
-                at,
-                [results[i] for i in at],
-                [],
-                0.5,
-                at[0],
-                regroup,
+@dataclass(frozen=True)
+class _Job(Generic[T]):
+    """Analysed results, any part of which can be clustered."""
+
+    query: str
+    results: list[T]
+    fields: Fields | None
+    rows: Ints  # each result's, in the representation
+    space: Space
+
+    def run(self, positions: Ints, parents: Sequence[str]) -> Clustering[T]:
+        space = self.space
+        places = np.full(space.representation.size, OTHER)
+        places[space.rows] = np.arange(len(space.rows))
+        rows = places[self.rows[positions]]
+        found = partition(space, np.bincount(rows[rows >= 0], minlength=len(space.rows)))
+        names = labels.name(space, found.groups, parents)
+        return self._result(positions, rows, found, names, parents)
+
+    def regroup(
+        self, parents: Sequence[str], positions: Sequence[int], changes: Mapping[str, Any]
+    ) -> Clustering[T]:
+        before = self.space.options
+        dropped = _NOT_INHERITED | ({"select"} if changes.keys() & {"k", "height"} else set())
+        kept = {name: getattr(before, name) for name in before.model_fields_set - dropped}
+        options = validated(Options, {**kept, **changes})
+        for name in _SETTLED:
+            if getattr(options, name) != getattr(before, name):
+                raise OptionError(f"{name} cannot change here. Call covey.cluster again.", name)
+        chosen = np.array(positions, np.intp)
+        space = self.space.narrow(self.rows[chosen], options)
+        with single_threaded():
+            return _Job(self.query, self.results, self.fields, self.rows, space).run(
+                chosen, parents
             )
+
+    def _result(
+        self,
+        positions: Ints,
+        rows: Ints,
+        found: Partition,
+        names: list[labels.Name],
+        parents: Sequence[str],
+    ) -> Clustering[T]:
+        """The partition of rows, told in terms of the caller's results."""
+        groups = np.append(found.groups, OTHER)[rows]
+        memberships = np.zeros(len(self.results))
+        memberships[positions] = np.append(found.memberships, 0)[rows]
+        closeness = np.append(found.closeness, 0)[rows]
+        seconds = np.append(found.seconds, OTHER)[rows]
+
+        def cluster(group: int, name: labels.Name) -> Cluster[T]:
+            own = np.flatnonzero(groups == group)
+            indices, real = positions[own].tolist(), group != OTHER
+            return Cluster(
+                *name,
+                indices=indices,
+                documents=[self.results[index] for index in indices],
+                also=positions[seconds == group].tolist() if real else [],
+                cohesion=float(closeness[own].sum()) / len(own) if real else 0.0,
+                typical=indices[closeness[own].argmax()] if real else None,
+                _split=partial(self.regroup, [*parents, name.label] if real else parents, indices),
+            )
+
+        # A result counts for its cluster between 1, if it is last, and 2, if it is first.
+        merit = np.bincount(groups + 1, np.linspace(2, 1, len(groups)), len(names) + 1)[1:]
+        sampled = np.full(len(self.results), OTHER)
+        sampled[positions] = np.where(rows < self.space.size, rows, OTHER)
+        return Clustering(
+            query=self.query,
+            results=self.results,
+            clusters=[cluster(g, names[g]) for g in np.argsort(-merit, kind="stable").tolist()],
+            other=cluster(OTHER, labels.Name("Other", [], [])),
+            options=self.space.options,
+            memberships=memberships,
+            scores=found.choice.scores,
+            tree=found.choice.tree,
+            cut=found.choice.cut,
+            space=self.space,
+            rows=sampled,
+            _tried=found.choice.tried,
+            _fields=self.fields,
+            _gather=partial(self.regroup, parents),
         )
-    at = positions[groups[positions] < 0].tolist()
-    other = Cluster("Other", [], [], at, [results[i] for i in at], [], 0.0, None, regroup)
-    rss = lambda: {k: measures.rss(space.products, c.groups) for k, c in found.tried.items()}
-    return Clustering(
-        query,
-        results,
-        sorted(made, key=len, reverse=True),
-        other,
-        space.options,
-        np.ones(len(results)),
-        found.scores,
-        found.chosen.tree,
-        found.chosen.cut,
-        space,
-        np.where(own < space.size, own, -1),
-        rss,
-        fields,
-        regroup,
-    )
+
+
+def _check(results: list[Any], query: object, options: Options) -> None:
+    if not isinstance(query, str):
+        raise InputError(f"query must be a string, not {type(query).__name__}.")
+    limits.check(len(query), limits.QUERY_CHARS, "characters in the query")
+    limits.check(len(results), limits.RESULTS, "results")
+    if options.plain:
+        limits.check(len(results), limits.PLAIN_RESULTS, "results for a plain clustering")

@@ -1,39 +1,35 @@
-"""Tokens -> vectors: what each result says in words, and what it means."""
+"""Tokens -> counts of terms, and what is known of each term."""
 
+import statistics
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from covey.clustering.analysis import CONTENT, Analysis
-from covey.clustering.arrays import TINY, Floats, Ints, unit
+from covey.clustering.analysis import Analysis
+from covey.clustering.arrays import TINY, Floats, Ints, Mask
+from covey.clustering.cells import Cells
+from covey.clustering.lexicon import NUMBER, STOP
 from covey.encoders import static
-from covey.options import Options
+from covey.options import BUILT_IN_ENCODERS, Options
+from covey.text import languages, words
+
+Frequencies = Callable[[Sequence[str]], Sequence[float]]
+
+PART_WEIGHTS = np.array([1.5, 0.3, 1.0], np.float32)  # title, site, text
+KIND_WEIGHTS = np.array([0, 0, 0.25, 0.6, 1], np.float32)  # mark, stop, weak, number, content
+LOOKED_UP = 100  # the most widespread terms, whose frequency in the corpus is worth asking for
+LEAST_SPECIFICITY = 0.2
+PREFIXES = (3, 5)  # letters; these link what a stemmer leaves apart in agglutinating languages
 
 
 @dataclass(frozen=True)
 class Embedding:
-    """Dense vectors of the results, and of the query if there is one."""
+    """A model's or the caller's vectors of the results, and perhaps of the query."""
 
     vectors: Floats
     query: Floats | None
-
-
-@dataclass(frozen=True)
-class Features:
-    """Vectors in two blocks, so that a result's inner product with another is the blocks' sum."""
-
-    dense: Floats
-    sparse: csr_array
-
-    def __getitem__(self, rows: slice) -> "Features":
-        return Features(self.dense[rows], self.sparse[rows])
-
-    def products(self) -> Floats:
-        products: Floats = self.dense @ self.dense.T + (self.sparse @ self.sparse.T).toarray()
-        return products
 
 
 @dataclass(frozen=True)
@@ -41,42 +37,103 @@ class Representation:
     """All that is known of the results before any subset of them is chosen."""
 
     analysis: Analysis
+    query: str
     embedding: Embedding | None
+    frequencies: Frequencies | None
     options: Options
 
-    @cached_property
-    def counts(self) -> csr_array:
-        a = self.analysis
-        kept = ((a.form_kinds == CONTENT) if self.options.plain else a.topical)[a.token_forms]
-        at = (a.token_rows[kept], a.form_terms[a.token_forms[kept]])
-        return csr_array((np.ones(kept.sum(), "f4"), at), shape=(a.size, len(a.terms)))
+    @property
+    def size(self) -> int:
+        return len(self.analysis.languages)
 
     @cached_property
-    def meanings(self) -> Floats:
-        a = self.analysis
-        pieces = [form.pieces for form in a.forms]
-        ends = np.cumsum([0, *map(len, pieces)])
-        columns = np.fromiter(chain.from_iterable(pieces), np.intp)
-        shape = (len(pieces), len(static.table()))
-        spelling = csr_array((np.ones(len(columns), "f4"), columns, ends), shape=shape)
-        at = (a.token_rows, a.token_forms)
-        counts = csr_array((np.ones(len(a.token_rows), "f4"), at), shape=(a.size, len(pieces)))
-        vectors = unit(counts @ spelling @ static.table())
-        query = unit(static.table()[[p for f in a.query_forms for p in f.pieces]].sum(0))
-        return unit(vectors - np.outer(vectors @ query, query))
+    def foreign(self) -> Mask:
+        """For each result, whether its language is unknown to the static table."""
+        return np.array([each != static.LANGUAGE for each in self.analysis.languages], bool)
+
+    @cached_property
+    def counts(self) -> Cells:
+        """Results by terms, with a word counting for more in a title and less if it is weak."""
+        tokens = self.analysis.tokens
+        at = np.flatnonzero(tokens.kinds > STOP)
+        weights = PART_WEIGHTS[tokens.parts[at]] * KIND_WEIGHTS[tokens.kinds[at]]
+        weights = np.ones(len(at)) if self.options.plain else weights
+        shape = self.size, len(self.analysis.usual)
+        return Cells.summed(tokens.rows[at], tokens.terms[at], weights, shape)
+
+    @cached_property
+    def in_query(self) -> Mask:
+        """For each term, whether it is the query's."""
+        return self.analysis.holds([self.query])
+
+    @cached_property
+    def pieces(self) -> Ints:
+        """For each term, its rows of the static table."""
+        lowered = self.analysis.lexicon.lowered
+        found = static.pieces([lowered[form] for form in self.analysis.usual.tolist()])
+        return found
+
+    @cached_property
+    def strengths(self) -> Floats:
+        """For each term, how much such a word tends to matter. Only English words differ."""
+        usual = 15.0
+        return np.minimum(static.strengths(self.pieces) / usual, STRONGEST)
+
+    @cached_property
+    def query_vector(self) -> Floats:
+        asked = [words.lower(word, static.LANGUAGE) for word in words.split(self.query)]
+        vector: Floats = static.table()[static.pieces(asked).ravel()].sum(0)
+        return vector
+
+    @cached_property
+    def specificity(self) -> Floats:
+        """For each term, the part of its use here that the whole corpus does not explain."""
+        specificity = np.ones(self.counts.shape[1])
+        if self.frequencies is not None and not self.options.plain:
+            here = self.counts.spread() / max(1, self.size)
+            widespread = np.argsort(-here, kind="stable")[:LOOKED_UP]
+            language = statistics.mode(self.analysis.languages or [languages.DEFAULT])
+            spelt = map(self.analysis.spelling, widespread.tolist())
+            everywhere = np.array(self.frequencies([languages.term(w, language) for w in spelt]))
+            unexplained = 1 - everywhere / np.maximum(here[widespread], TINY)
+            specificity[widespread] = np.maximum(unexplained, LEAST_SPECIFICITY)
+        return specificity
+
+    @cached_property
+    def fragments(self) -> Ints:
+        """For each term, numbers from 1 for itself and, if it is foreign, for its parts."""
+        counts, lowered = self.counts, self.analysis.lexicon.lowered
+        table = np.zeros((counts.shape[1], 5), np.intp)
+        table[:, 0] = 1 + np.arange(len(table))
+        numbers: dict[str, int] = {}
+        for term in np.unique(counts.columns[self.foreign[counts.rows]]).tolist():
+            parts = _parts(words.unaccent(lowered[self.analysis.usual[term]]))
+            found = [numbers.setdefault(part, len(table) + 1 + len(numbers)) for part in parts]
+            table[term, OWN : OWN + len(found)] = found
+        return table
+
+    def foreign_share(self, rows: Ints) -> float:
+        return float(self.foreign[rows].sum()) / max(1, len(rows))
 
     def usable(self) -> Ints:
+        """The results that say something beyond the query."""
         if self.options.plain:
-            return np.arange(self.analysis.size)
-        return np.flatnonzero(np.diff(self.counts.indptr))
+            return np.arange(self.size)
+        tokens = self.analysis.tokens
+        telling = (tokens.kinds > STOP) & (tokens.kinds != NUMBER) & ~self.in_query[tokens.terms]
+        usable = np.bincount(tokens.rows, telling, self.size) > 0
+        if self.embedding is not None:
+            # If hardly any has words, the caller means the vectors to speak for themselves.
+            wordless = 2 * usable.sum() < self.size and self.options.encoder in BUILT_IN_ENCODERS
+            usable = (usable | wordless) & self.embedding.vectors.any(1)
+        return np.flatnonzero(usable)
 
-    def features(self, rows: Ints) -> Features:
-        weights = self.counts[rows]
-        df = np.bincount(weights.indices, minlength=weights.shape[1])
-        weights.data = (1 + np.log(weights.data)) * (1 + np.log((1 + len(rows)) / (1 + df)))[
-            weights.indices
-        ].astype("f4")
-        of = np.repeat(np.arange(len(rows)), np.diff(weights.indptr))
-        weights.data /= np.sqrt(np.bincount(of, weights.data**2) + TINY)[of].astype("f4")
-        dense = self.meanings if self.embedding is None else unit(self.embedding.vectors)
-        return Features(dense[rows] * 0.5**0.5, weights * 0.5**0.5)
+
+OWN = 1
+STRONGEST = 1.5
+
+
+def _parts(word: str) -> list[str]:
+    if word[:1] >= "\u3400":  # a Han character or a Korean syllable has a meaning of its own
+        return list(word[:4])
+    return [word[:length] for length in PREFIXES]

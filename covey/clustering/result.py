@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from covey.clustering import display
+from covey.clustering import display, measures
 from covey.clustering.arrays import OTHER, Floats, Ints
 from covey.clustering.space import Space
 from covey.clustering.tree import Tree
@@ -20,9 +20,6 @@ from covey.options import Options
 from covey.records import Fields, as_hit
 
 T = TypeVar("T")
-
-# (positions, labels to avoid, options) -> those results clustered afresh
-Regroup = Callable[[Sequence[int], Sequence[str], Mapping[str, Any]], "Clustering[T]"]
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,11 +34,11 @@ class Cluster(Generic[T]):
     also: list[int]  # results of other clusters that fit here too; only a mixture finds any
     cohesion: float  # its members' mean similarity to its centroid
     typical: int | None  # the position of the result nearest to its centroid
-    _regroup: Regroup[T] = field(compare=False)
+    _split: Callable[[Mapping[str, Any]], Clustering[T]] = field(compare=False)
 
     def split(self, **options: Any) -> Clustering[T]:
         """Its sub-clusters. Their indices are still positions in the original results."""
-        return self._regroup(self.indices, [self.label], options)
+        return self._split(options)
 
     def __len__(self) -> int:
         return len(self.indices)
@@ -65,9 +62,9 @@ class Clustering(Generic[T]):
     cut: float | None  # the height at which the tree was cut
     space: Space
     rows: Ints  # each result's row in `space.similarity`, or -1 if it has none
-    _rss: Callable[[], dict[int, float]]
+    _tried: Callable[[int], Ints]  # the groups for one of those k
     _fields: Fields | None
-    _regroup: Regroup[T]
+    _gather: Callable[[Sequence[int], Mapping[str, Any]], Clustering[T]]
 
     @cached_property
     def indices(self) -> list[int]:
@@ -85,7 +82,7 @@ class Clustering(Generic[T]):
     @cached_property
     def rss(self) -> dict[int, float]:
         """The residual sum of squares for each k that was tried. It never chooses."""
-        return self._rss()
+        return {k: measures.rss(self.space.products, self._tried(k)) for k in self.scores}
 
     def hit(self, position: int) -> Hit:
         """A result in covey's own shape, whatever the caller passed."""
@@ -96,7 +93,7 @@ class Clustering(Generic[T]):
         chosen = list(clusters)
         if not all(isinstance(group, Cluster) for group in chosen):
             raise InputError("gather takes clusters of this result, such as found.clusters[:2].")
-        return self._regroup(sorted({i for group in chosen for i in group.indices}), [], options)
+        return self._gather(sorted({i for group in chosen for i in group.indices}), options)
 
     def diversified(self, n: int | None = None) -> list[T]:
         """The first `n` results when the clusters take turns, so that every sense comes early."""

@@ -5,11 +5,21 @@ from functools import cached_property
 
 import numpy as np
 
-from covey.clustering.arrays import Floats, Ints, cosines
-from covey.clustering.representation import Features, Representation
+from covey.clustering.arrays import TINY, Floats, Ints, Mask, cosines, members
+from covey.clustering.features import Features, features
+from covey.clustering.representation import Representation
 from covey.options import Options
 
-SAMPLE = 1_000
+# Comparing all pairs is cubic here, so beyond these sizes a sample is clustered.
+WHOLE = 500
+LARGEST_SAMPLE = 1_200
+SAMPLED_PER_CLUSTER = 4  # at least, when k is given
+
+CENTRING = 0.25  # the part of the mean vector that is taken out before smoothing
+STEPS = 2
+FOREIGN_STEPS = 1  # more of them, where spelling is the only evidence
+RESTRAINT = 0.2  # how far a result with weak neighbours keeps to itself
+RELATED = 0.25  # centred cosines below this arise between any two texts
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,53 +27,126 @@ class Space:
     """Some of the results, and how similar they are among themselves."""
 
     representation: Representation
-    rows: Ints  # in the representation; ascending, so any prefix is an even sample
+    rows: Ints  # in the representation; they are in hash order, so any prefix is an even sample
     options: Options
 
     def narrow(self, rows: Ints, options: Options) -> "Space":
         """The space of these rows alone, in which what they all share no longer counts."""
         return Space(self.representation, np.intersect1d(self.rows, rows), options)
 
-    @property
+    @cached_property
     def size(self) -> int:
-        """The number of rows that are compared in pairs."""
-        return len(self.rows) if self.options.plain else min(len(self.rows), SAMPLE)
+        """The number of rows that are compared in pairs: the first ones."""
+        total = len(self.rows)
+        sample = min(max(WHOLE, int(12 * total**0.5)), LARGEST_SAMPLE)
+        wanted = SAMPLED_PER_CLUSTER * (self.options.k or self.options.min_k)
+        return total if self.options.plain else min(total, max(sample, wanted))
 
     @cached_property
     def features(self) -> Features:
-        return self.representation.features(self.rows)
-
-    @cached_property
-    def products(self) -> Floats:
-        products = self.features[: self.size].products()
-        if self.options.plain or self.size < 3:
-            return products
-        mean = products.mean(0)
-        products = cosines(products - 0.3 * mean - 0.3 * mean[:, None] + 0.09 * mean.mean())
-        for _ in range(2):
-            near = products.copy()
-            np.fill_diagonal(near, 0)
-            floor = np.sort(near)[:, -min(10, max(1, self.size // 5))]
-            near *= (near >= floor[:, None]) & (near > 0)
-            near /= near.sum(1, keepdims=True) + 1e-9
-            np.fill_diagonal(near, 1)
-            products = cosines(near @ products @ near.T)
-        return products
+        return features(self.representation, self.rows, self.options)
 
     @cached_property
     def similarity(self) -> Floats:
         """The cosine of each pair."""
-        return cosines(self.products) if self.options.plain else self.products
+        return cosines(self._vectors) if self.options.plain else self._vectors
+
+    @property
+    def products(self) -> Floats:
+        """The inner product of each pair, with the lengths that the metric sees."""
+        return self._vectors if self.options.metric == "euclidean" else self.similarity
 
     @cached_property
     def distances(self) -> Floats:
-        distances: Floats = np.maximum(1 - self.similarity, 0)
+        if self.options.metric == "euclidean":
+            distances = np.sqrt(squared_distances(self.products))
+        else:
+            distances = np.maximum(1 - self.similarity, 0)
         np.fill_diagonal(distances, 0)
         return distances
 
+    @cached_property
+    def related(self) -> Mask:
+        """The pairs with evidence of a common topic. Smoothing would find clusters in noise."""
+        dense, sparse = self._blocks
+        mean, most = dense.mean(), dense.diagonal().max()
+        related: Mask = (sparse > TINY) | (dense > mean + RELATED * (most - mean))
+        np.fill_diagonal(related, False)
+        return related
+
+    def closeness(self, groups: Ints) -> Floats:
+        """Each row's cosine, before smoothing, with the centroid of each group of the sample."""
+        inside = members(groups[: self.size])
+        if self.size < len(self.rows):
+            return self.features.towards(inside)
+        products = np.add(*self._blocks)
+        sums = products @ inside
+        lengths = np.sqrt(np.abs(np.outer(products.diagonal(), (sums * inside).sum(0))))
+        cosines: Floats = sums / np.maximum(lengths, TINY)
+        return cosines
+
     def coordinates(self, dimensions: int) -> Floats:
         """The rows' first principal components."""
-        mean = self.products.mean(0)
-        values, vectors = np.linalg.eigh(self.products - mean - mean[:, None] + mean.mean())
-        points: Floats = (vectors * np.sqrt(np.maximum(values, 0)))[:, ::-1][:, :dimensions]
-        return points
+        return _components(self.products, dimensions)
+
+    @cached_property
+    def _blocks(self) -> tuple[Floats, Floats]:
+        return self.features.products(self.size)
+
+    @cached_property
+    def _vectors(self) -> Floats:
+        """The inner products of the vectors that are clustered."""
+        products: Floats = np.add(*self._blocks)
+        if self.options.dimensions and self.size > 1:
+            points = _components(products, self.options.dimensions)
+            products = points @ points.T
+        if self.options.plain:
+            return products
+        products = cosines(_centred(products, CENTRING))
+        known = self.representation
+        foreign = known.foreign_share(self.rows)
+        for _ in range(STEPS + round(FOREIGN_STEPS * foreign * (known.embedding is None))):
+            products = _smoothed(products)
+        return products
+
+
+def squared_distances(products: Floats) -> Floats:
+    squares = products.diagonal()
+    distances: Floats = np.maximum(squares + squares[:, None] - 2 * products, 0)
+    return distances
+
+
+def _centred(products: Floats, part: float) -> Floats:
+    """The inner products after `part` of the mean vector is taken from every vector."""
+    mean = products.sum(0) / max(1, len(products))
+    shift = part * mean - part**2 / 2 * mean.sum() / max(1, len(products))
+    centred: Floats = products - shift
+    centred -= shift[:, None]
+    return centred
+
+
+def _smoothed(similarity: Floats) -> Floats:
+    """Add to each vector a mean of the others, weighted by their squared similarity to it.
+
+    Two snippets on one topic may share no word, but they share neighbours.
+    """
+    weights = np.maximum(similarity, 0)
+    np.fill_diagonal(weights, 0)
+    weights *= weights
+    pull = weights.sum(1, keepdims=True)
+    weights /= pull + RESTRAINT * pull.sum() / max(1, len(pull)) + TINY
+    np.fill_diagonal(weights, 1)
+    return cosines(weights @ similarity @ weights.T)
+
+
+def _components(products: Floats, dimensions: int) -> Floats:
+    centred = _centred(products, 1)
+    if len(centred) > max(200, 10 * dimensions) and centred.any():
+        from scipy.sparse.linalg import eigsh
+
+        start = np.random.default_rng(0).random(len(centred))
+        values, vectors = eigsh(centred, dimensions, which="LA", v0=start)
+    else:
+        values, vectors = np.linalg.eigh(centred)
+    points: Floats = (vectors * np.sqrt(np.maximum(values, 0)))[:, ::-1][:, :dimensions]
+    return points

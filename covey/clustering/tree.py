@@ -39,11 +39,26 @@ class Tree:
         # The centroid link can merge below an earlier merge, hence the running maximum.
         return int(np.searchsorted(np.maximum.accumulate(self.heights), height, side="right"))
 
+    def height_after(self, merges: int) -> float:
+        """A height between the last of these merges and the next."""
+        return float(self.heights[max(0, merges - 1) : merges + 1].mean()) / (1 + (merges == 0))
+
     def counts(self, min_size: int) -> Ints:
         """The number of groups of at least `min_size` leaves after 0, 1, 2... merges."""
         change = (self.linkage[:, 3] >= min_size) - (self.child_sizes >= min_size).sum(1)
         counts: Ints = np.append(self.size * (min_size <= 1), change).cumsum()
         return counts
+
+    def pair_sums(self, matrix: Floats) -> Floats:
+        """The sum of a symmetric matrix over the pairs that share a group after 0, 1, 2... merges."""
+        places, seams = self._layout
+        order = np.argsort(places)
+        after = np.arange(self.size) > np.arange(self.size)[:, None]
+        # Two leaves are joined by the latest of the merges between their places.
+        joined = np.maximum.accumulate(after * np.append(0, seams + 1), axis=1)
+        sums = np.bincount(joined.ravel(), matrix.take(order, 0).take(order, 1).ravel())
+        sums[0] = 0
+        return 2 * sums.cumsum()
 
     @cached_property
     def _layout(self) -> tuple[Ints, Ints]:

@@ -4,6 +4,7 @@ import functools
 import re
 import threading
 from collections.abc import Callable
+from importlib.resources import files
 
 import pycld2
 import Stemmer
@@ -51,12 +52,22 @@ def stop_words(language: str) -> frozenset[str]:
     return frozenset(stopwordsiso.stopwords(language))
 
 
+@functools.cache
+def never_topics(language: str) -> frozenset[str]:
+    """The stop words that are certain to be no topic."""
+    if language != "en":
+        return stop_words(language)
+    listed = files(__package__).joinpath("english_stop_words.txt").read_text("utf-8")
+    return frozenset(re.sub("#.*", "", listed).split())
+
+
 def term(word: str, language: str) -> str:
     """What all spellings and inflections of a word share: its stem, without case or accents."""
-    return unaccent(_stemmer(language)(lower(word, language)))
+    return unaccent(stemmer(language)(lower(word, language)))
 
 
-def _stemmer(language: str) -> Callable[[str], str]:
+def stemmer(language: str) -> Callable[[str], str]:
+    """From a lower-case word to its stem. One thread at a time may use it."""
     made: dict[str, Callable[[str], str]] = vars(_stemmers)
     if language not in made:
         particles = functools.partial(_KOREAN_PARTICLES.sub, "")

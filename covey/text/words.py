@@ -11,7 +11,7 @@ UNSPACED = re.compile(
     "\u3005\u3041-\u309f\u30a1-\u30fa\u30fc-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f]+"
 )
 SEAM = "\u200b"  # stands between two words that were written without a space
-JOINERS = f"-./&_{SEAM}"
+_JOINERS = f"-./&{SEAM}"
 
 # `\w` leaves out combining marks, without which Hindi or Thai words fall apart.
 _MARKS = "".join(
@@ -37,6 +37,13 @@ def split(text: str) -> list[str]:
 def tokens(text: str) -> list[str]:
     """Words and punctuation marks. A word keeps what joins it to the last: "breath", "-hold"."""
     return _TOKEN.findall(_segmented(text))
+
+
+def unjoined(token: str) -> tuple[str, str]:
+    """What stands between a token and the one before it, and the token itself."""
+    if token[0] not in _JOINERS or len(token) == 1 or token.lower() == ".net":
+        return " ", token
+    return token[0].strip(SEAM), token[1:]
 
 
 def lower(word: str, language: str) -> str:

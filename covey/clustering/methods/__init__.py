@@ -1,1 +1,1 @@
-"""The grouping algorithms. A new one is a file here and a line in `partition.METHODS`."""
+"""The grouping algorithms. A new one is a file here and a line in `selection.METHODS`."""

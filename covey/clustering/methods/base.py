@@ -1,4 +1,4 @@
-"""What a method is."""
+"""What a method is: a source of candidates, each a group for every row of a space."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,34 +6,53 @@ from typing import Protocol
 
 import numpy as np
 
-from covey.clustering.arrays import Floats, Ints
+from covey.clustering.arrays import Floats, Ints, members
 from covey.clustering.space import Space
 from covey.clustering.tree import Tree
 
 
 @dataclass(frozen=True, eq=False)
-class Candidate:
-    """One way to divide a space: a group for every row, however small the groups."""
+class Fits:
+    """One fit for each k."""
 
-    groups: Ints
-    probabilities: Floats | None = None  # rows by groups
-    tree: Tree | None = None
-    cut: float | None = None
+    fits: list[Ints]
+    probabilities: list[Floats] | None = None  # for each fit, rows by groups
+
+    def groups(self, candidate: int) -> Ints:
+        return self.fits[candidate]
+
+    def counts(self, min_size: int) -> Ints:
+        """Each candidate's number of groups with at least so many rows."""
+        return np.array([(np.bincount(groups) >= min_size).sum() for groups in self.fits])
+
+    def pair_sums(self, matrix: Floats) -> tuple[Floats, Floats]:
+        """For each candidate, over the ordered pairs within groups: the matrix's sum, and theirs."""
+        sums = [np.vdot(inside, matrix @ inside) for inside in map(members, self.fits)]
+        pairs = [sizes @ (sizes - 1) for sizes in map(np.bincount, self.fits)]
+        return np.array(sums) - matrix.trace(), np.array(pairs, float)
+
+
+@dataclass(frozen=True, eq=False)
+class Cuts:
+    """Every cut of a tree, numbered by the merges below it."""
+
+    tree: Tree
+
+    def groups(self, candidate: int) -> Ints:
+        return self.tree.cut(candidate)
+
+    def counts(self, min_size: int) -> Ints:
+        return self.tree.counts(min_size)
+
+    def pair_sums(self, matrix: Floats) -> tuple[Floats, Floats]:
+        return self.tree.pair_sums(matrix), 2.0 * np.append(
+            0, self.tree.child_sizes.prod(1)
+        ).cumsum()
+
+
+Candidates = Fits | Cuts
 
 
 class Method(Protocol):
-    def __call__(self, space: Space, ks: Sequence[int], min_size: int, /) -> list[Candidate]:
-        """Candidates that aim at each number of groups of at least `min_size` rows."""
-
-
-def cuts(tree: Tree, ks: Sequence[int], min_size: int, height: float | None) -> list[Candidate]:
-    """The cut at `height`, or else for each k the highest cut with k groups that are large enough."""
-    if height is not None:
-        return [Candidate(tree.cut(tree.merges_below(height)), tree=tree, cut=height)]
-    highest = {k: merges for merges, k in enumerate(tree.counts(min_size).tolist())}
-    levels = np.concatenate([[0], tree.heights, tree.heights[-1:]])
-    return [
-        Candidate(tree.cut(merges), tree=tree, cut=float(levels[merges] + levels[merges + 1]) / 2)
-        for k in ks
-        if (merges := highest.get(k)) is not None
-    ]
+    def __call__(self, space: Space, ks: Sequence[int], /) -> Candidates:
+        """Candidates among which these numbers of groups can be found."""

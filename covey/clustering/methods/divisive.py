@@ -8,14 +8,14 @@ import numpy as np
 
 from covey.clustering.arrays import Floats, Ints
 from covey.clustering.methods import kmeans
-from covey.clustering.methods.base import Candidate, cuts
+from covey.clustering.methods.base import Cuts
 from covey.clustering.space import Space
 from covey.clustering.tree import Tree
 from covey.options import Options
 
 
-def divisive(space: Space, ks: Sequence[int], min_size: int) -> list[Candidate]:
-    return cuts(_divide(space.similarity, space.options), ks, min_size, space.options.height)
+def divisive(space: Space, ks: Sequence[int]) -> Cuts:
+    return Cuts(_divide(space.similarity, space.options))
 
 
 def _divide(products: Floats, options: Options) -> Tree:

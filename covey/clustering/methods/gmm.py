@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from covey.clustering.arrays import Floats, Ints, members, renumbered
+from covey.clustering.arrays import Floats, Ints, members
 from covey.clustering.methods import kmeans
-from covey.clustering.methods.base import Candidate
+from covey.clustering.methods.base import Fits
 from covey.clustering.space import Space
 from covey.options import Options
 
@@ -19,13 +19,15 @@ VARIANCE_FLOOR = 0.2
 _fitting = threading.Lock()  # `catch_warnings` restores the wrong filters if two threads overlap
 
 
-def gmm(space: Space, ks: Sequence[int], min_size: int) -> list[Candidate]:
+def gmm(space: Space, ks: Sequence[int]) -> Fits:
     options = space.options
     points = space.coordinates(options.dimensions or DIMENSIONS).astype(float)
-    return [_fit(points, start, options) for start in kmeans.fit(points @ points.T, ks, options)]
+    fits = [_fit(points, start, options) for start in kmeans.fit(points @ points.T, ks, options)]
+    return Fits([each.argmax(1) for each in fits], fits)
 
 
-def _fit(points: Floats, start: Ints, options: Options) -> Candidate:
+def _fit(points: Floats, start: Ints, options: Options) -> Floats:
+    """Each point's probability in each component that is the likeliest of some point."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.mixture import GaussianMixture
 
@@ -43,6 +45,5 @@ def _fit(points: Floats, start: Ints, options: Options) -> Candidate:
     with _fitting, warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # the cap is the user's own choice
         probabilities = mixture.fit(points).predict_proba(points)
-    groups = probabilities.argmax(1)
-    used = np.bincount(groups, minlength=inside.shape[1]) > 0
-    return Candidate(renumbered(groups, used), probabilities[:, used])
+    used: Floats = probabilities[:, np.unique(probabilities.argmax(1))]
+    return used

@@ -9,16 +9,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from covey.clustering.arrays import TINY, Floats, Ints, members, renumbered
-from covey.clustering.methods.base import Candidate
+from covey.clustering.methods.base import Fits
 from covey.clustering.methods.hac import agglomerate
-from covey.clustering.space import Space
+from covey.clustering.space import Space, squared_distances
 from covey.options import Options
 
 BATCH_CELLS = 20_000_000  # centroids times points in one pass, to bound memory
 
 
-def kmeans(space: Space, ks: Sequence[int], min_size: int) -> list[Candidate]:
-    return [Candidate(groups) for groups in fit(space.similarity, ks, space.options)]
+def kmeans(space: Space, ks: Sequence[int]) -> Fits:
+    return Fits(fit(space.similarity, ks, space.options))
 
 
 def fit(products: Floats, ks: Sequence[int], options: Options) -> list[Ints]:
@@ -55,8 +55,7 @@ def lloyd(products: Floats, runs: Ints, options: Options) -> Floats:
 
 def _starts(products: Floats, ks: Sequence[int], options: Options) -> Ints:
     """The first groups, by k, restart and point."""
-    squares = products.diagonal()
-    apart = np.maximum(squares + squares[:, None] - 2 * products, 0)
+    apart = squared_distances(products)
     if options.init == "hac":
         tree = agglomerate(apart, "average")
         return np.array([[tree.cut(tree.size - k)] for k in ks])

@@ -1,0 +1,114 @@
+"""Running a method, and choosing among its candidates by k, by height or by a criterion."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from covey.clustering.arrays import Floats, Ints
+from covey.clustering.criteria import CRITERIA
+from covey.clustering.methods.base import Candidates, Cuts, Fits, Method
+from covey.clustering.methods.divisive import divisive
+from covey.clustering.methods.gmm import gmm
+from covey.clustering.methods.hac import hac
+from covey.clustering.methods.kmeans import kmeans
+from covey.clustering.space import Space
+from covey.clustering.tree import Tree
+
+METHODS: dict[str, Method] = {"hac": hac, "kmeans": kmeans, "divisive": divisive, "gmm": gmm}
+
+USUAL_MAX_K = 15
+AUTO_MAX_K = 40  # more than a reader can take in; `split` gives the rest
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """The chosen candidate. Its k counts only the groups of at least `min_size` rows."""
+
+    candidates: Candidates
+    number: int
+    min_size: int
+    scores: dict[int, float] = field(default_factory=dict)  # by k
+    numbers: dict[int, int] = field(default_factory=dict)  # of the candidate behind each score
+
+    @property
+    def groups(self) -> Ints:
+        return self.candidates.groups(self.number)
+
+    def tried(self, k: int) -> Ints:
+        return self.candidates.groups(self.numbers[k])
+
+    @property
+    def tree(self) -> Tree | None:
+        return self.candidates.tree if isinstance(self.candidates, Cuts) else None
+
+    @property
+    def cut(self) -> float | None:
+        return None if self.tree is None else self.tree.height_after(self.number)
+
+    @property
+    def probabilities(self) -> Floats | None:
+        if isinstance(self.candidates, Fits) and self.candidates.probabilities:
+            return self.candidates.probabilities[self.number]
+        return None
+
+
+def choose(space: Space) -> Choice:
+    options, min_size = space.options, _min_size(space)
+    if space.size < 2:
+        return _undivided(space, 1 if options.k else min_size)
+    if options.k is not None:
+        return _by_k(space, min(options.k, space.size), min_size)
+    if options.height is not None:
+        cuts = METHODS[options.method](space, [])
+        assert isinstance(cuts, Cuts)  # Options admits a height only with a tree
+        return Choice(cuts, cuts.tree.merges_below(options.height), min_size)
+    return _by_criterion(space, min_size)
+
+
+def _min_size(space: Space) -> int:
+    if space.options.min_size:
+        return max(1, round(space.options.min_size * space.size / max(1, len(space.rows))))
+    return 1 if space.options.plain else max(2 if space.size < 50 else 3, space.size // 100)
+
+
+def _by_k(space: Space, k: int, min_size: int) -> Choice:
+    """The coarsest candidate with k groups, which may be smaller than usual if there is none."""
+    options = space.options
+    candidates = METHODS[options.method](space, [k])
+    sizes = [min_size] if options.min_size else range(min_size, 0, -1)
+    for size in [1] if options.plain else sizes:
+        if len(numbers := np.flatnonzero(candidates.counts(size) == k)):
+            break
+    else:
+        numbers = np.array([candidates.counts(size).argmax()])
+    return Choice(candidates, int(numbers[-1]), size)
+
+
+def _by_criterion(space: Space, min_size: int) -> Choice:
+    options = space.options
+    select = options.select or "auto"
+    most = USUAL_MAX_K
+    if select == "auto":
+        most = min(max(most, int(2.5 * space.size**0.5)), AUTO_MAX_K)
+    most = min(options.max_k or max(most, options.min_k), space.size - 1, space.size // min_size)
+    ks = range(max(1, min(options.min_k, most)), max(1, most) + 1)
+    candidates = METHODS[options.method](space, ks)
+    counts = candidates.counts(min_size)
+    admitted = (counts >= min(ks[0], counts.max())) & (counts <= ks[-1])
+    if options.plain:  # there is no Other to take small groups
+        admitted &= counts == candidates.counts(1)
+    entrants = np.flatnonzero(admitted)
+    if not len(entrants):
+        return _undivided(space, min_size)
+    if select != "auto":  # these cost too much to try on every cut: the coarsest for each k
+        entrants = np.array(list({counts[number]: number for number in entrants}.values()))
+    scores = CRITERIA[select](space, candidates, entrants)
+    order = np.argsort(scores, kind="stable")
+    ranked = zip(counts[entrants[order]].tolist(), entrants[order], scores[order], strict=True)
+    best = sorted({k: (int(number), float(score)) for k, number, score in ranked}.items())
+    numbers, by_k = {k: each[0] for k, each in best}, {k: each[1] for k, each in best}
+    return Choice(candidates, numbers[max(by_k, key=by_k.__getitem__)], min_size, by_k, numbers)
+
+
+def _undivided(space: Space, min_size: int) -> Choice:
+    return Choice(Fits([np.zeros(space.size, np.intp)]), 0, min_size)
