@@ -178,6 +178,12 @@ def test_a_word_is_not_found_across_a_break(made):
     assert ids(index, '"대학 교수"') == ["space"]
 
 
+def test_a_name_that_the_segmenter_shreds_is_one_word(made):
+    index = made(records(name="乔布斯去世", cloth="布", cat="猫", dog="狗"), language="zh")
+    assert ids(index, "乔布斯") == ["name"]
+    assert sorted(ids(index, "猫和狗")) == ["cat", "dog"]
+
+
 def test_it_has_every_ability(index):
     for ability in ("Fetches", "Samples", "Suggests", "KnowsFrequencies", "KnowsFields"):
         assert isinstance(index.retriever, getattr(retriever, ability))

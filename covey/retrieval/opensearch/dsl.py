@@ -3,14 +3,16 @@
 What the user typed is only ever the value of a match, in a field that a View chose.
 """
 
+import functools
 import itertools
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from covey.indexer.opensearch.connection import Json
 from covey.retrieval.query import And, Field, Node, Not, Or, Phrase, Plain, Word, plain_words
 from covey.retrieval.ranking import ALL_WORDS, AS_TYPED, SOME_WORDS
+from covey.retrieval.shreds import rejoined
 from covey.text.words import split
 
 PROSE = ("title", "text")
@@ -40,11 +42,12 @@ def all_of(clauses: Iterable[Json]) -> Json:
     return _joined("must", list(clauses))
 
 
-def translate(query: Node, leaves: Leaves) -> Json:
-    """The query's matches, with the fuller ones lifted above the rest."""
+def translate(query: Node, leaves: Leaves, finds: Callable[[Json], bool]) -> Json:
+    """The query's matches, with the fuller ones lifted. `finds` tries a clause on the index."""
+    occurs = functools.cache(lambda text: finds(leaves.phrase(text, PROSE)))
     liftable = len(split(plain_words(query))) <= LIFTED_WORDS
     levels = (SOME_WORDS, ALL_WORDS, AS_TYPED) if liftable else (SOME_WORDS,)
-    clauses = [_Translator(leaves, level).clause(query) for level in levels]
+    clauses = [_Translator(leaves, occurs, level).clause(query) for level in levels]
     fuller = (clause for looser, clause in itertools.pairwise(clauses) if clause != looser)
     lifts = [{"constant_score": {"filter": clause, "boost": LIFT}} for clause in fuller]
     return {"bool": {"must": clauses[0], "should": lifts}}
@@ -55,6 +58,7 @@ class _Translator:
     """Makes the clauses for the documents that match at least as fully as `level`."""
 
     leaves: Leaves
+    occurs: Callable[[str], bool]
     level: int
 
     def clause(self, node: Node) -> Json:
@@ -69,7 +73,7 @@ class _Translator:
             case Field(name, value):
                 return {"bool": {"filter": self.leaves.value(name, value)}}
             case Not(part):
-                return {"bool": {"must_not": _Translator(self.leaves, SOME_WORDS).clause(part)}}
+                return {"bool": {"must_not": replace(self, level=SOME_WORDS).clause(part)}}
             case And(parts):
                 return all_of(map(self.clause, parts))
             case Or(parts):
@@ -87,7 +91,8 @@ class _Translator:
 
     def _chunk(self, text: str, join: _Join) -> Json:
         """What was typed without a space. A server's analyser may keep it whole."""
-        words, leaves = split(text), self.leaves
+        leaves = self.leaves
+        words = rejoined(split(text), leaves.is_keyword, self.occurs)
         each = [(leaves.word(w, PROSE), leaves.is_keyword(w)) for w in dict.fromkeys(words)]
         if len(words) < 2:
             return _combined(each, join)

@@ -14,6 +14,7 @@ from covey.retrieval.keywords import keyword_test
 from covey.retrieval.opensearch.dsl import PROSE, any_of
 from covey.retrieval.opensearch.mappings import find_fields
 from covey.retrieval.snippets import Highlighter
+from covey.text.words import UNSPACED
 
 HIGHLIGHTED_CHARS = 100_000  # without a bound, one long text fails the whole search
 
@@ -44,6 +45,9 @@ class ForeignView:
         return self._is_keyword(word)
 
     def word(self, word: str, roles: Sequence[str]) -> Json:
+        # The standard analyser cuts Chinese into characters, which must stay together.
+        if UNSPACED.search(word):
+            return self.phrase(word, roles)
         return self._matching(word, roles, operator="and")
 
     def phrase(self, text: str, roles: Sequence[str]) -> Json:

@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Collection, Sequence
+from functools import partial
 from typing import Protocol
 
 from covey import limits
@@ -57,7 +58,10 @@ class OpenSearchRetriever:
         tree = parse(query, view.names)
         words = list(dict.fromkeys(split(plain_words(tree))))
         return view.hits(
-            {"query": _among_documents(view, translate(tree, view)), "size": size},
+            {
+                "query": _among_documents(view, translate(tree, view, partial(self._finds, view))),
+                "size": size,
+            },
             list(filter(view.is_keyword, words)) or words,
             search_type="dfs_query_then_fetch",  # or each shard would weigh words its own way
             preference=token(query),  # the same replicas, and so the same order, each time
@@ -78,20 +82,20 @@ class OpenSearchRetriever:
         view = self._view()
         if view is None or not view.spelling_fields:
             return None
-
-        def finds(clause: Json) -> bool:
-            return self._connection.count(_among_documents(view, clause)) > 0
-
+        finds = partial(self._finds, view)
         words = split(plain_words(parse(query, view.names)))
         near = self._near(words, view.spelling_fields)
         better = mended(query, words, near, lambda word: finds(view.word(word, PROSE)))
         better = better[: limits.QUERY_CHARS]
-        found = better != query and finds(translate(parse(better, view.names), view))
+        found = better != query and finds(translate(parse(better, view.names), view, finds))
         return better if found else None
 
     def field_names(self) -> Collection[str]:
         view = self._view()
         return view.names if view else ()
+
+    def _finds(self, view: View, clause: Json) -> bool:
+        return self._connection.count(_among_documents(view, clause)) > 0
 
     def _near(self, words: Sequence[str], fields: Sequence[str]) -> dict[str, int]:
         """The index's words that are within two slips of these, with their frequencies."""

@@ -140,6 +140,11 @@ def test_a_repeated_id_fetches_no_wrong_passage(server):
     assert Index(server.foreign(passages)).retriever.fetch((None, "a")) is None
 
 
+def test_a_chinese_word_is_not_found_in_scattered_characters(server):
+    location = server.foreign({"1": {"text": "他在大学教书"}, "2": {"text": "学了大提琴"}})
+    assert ids(Index(location), "大学") == ["1"]
+
+
 def test_a_text_too_long_to_highlight_is_still_found(server):
     index = Index(server.foreign({"1": {"text": "filler " * 200_000 + "needle"}}))
     [hit] = index.retrieve("needle")
