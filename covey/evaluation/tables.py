@@ -106,15 +106,16 @@ def _comparison(evaluation: Evaluation, measure: str) -> Grid:
     first = evaluation.systems[0]
     sets: list[str | None] = list(evaluation.outcomes)
     sets += [None] * (len(sets) > 1)  # their mean
+    queries = sum(len(systems[first]) for systems in evaluation.outcomes.values())
+    resampled = queries > len(evaluation.outcomes)  # one query a set would feign certainty
     rows = []
     for system in evaluation.systems:
         overall = evaluation.summary(system)
         means = [f"{evaluation.summary(system, name).mean[measure]:z.3f}" for name in sets]
         low, high = overall.interval[measure]
         test = [f"{overall.difference[measure]:+z.3f}", p_text(overall.p[measure])]
-        row = [system, *means, f"{low:z.3f} to {high:z.3f}"]
+        row = [system, *means, f"{low:z.3f} to {high:z.3f}" if resampled else ""]
         rows.append(row + (["", ""] if system == first else test))
-    queries = sum(len(systems[first]) for systems in evaluation.outcomes.values())
     return Grid(
         f"{title(evaluation, measure)} over {queries:,} {'query' if queries == 1 else 'queries'}",
         ["", *(name or "mean" for name in sets), "95% interval", f"vs {first}", "p"],
