@@ -172,7 +172,8 @@ def _run(app: Flask, listener: socket.socket, token: str | None, options: dict[s
     largest = 4 * limits.HTTP_BODY_BYTES
     server = waitress.create_server(app, sockets=[listener], max_request_body_size=largest)
     print(f"Serving on {_address(listener, token)}", flush=True)
-    terminal.say("Press Ctrl-C to stop.")
+    if sys.stderr.isatty():
+        terminal.say("Press Ctrl-C to stop.")
     server.run()
 
 

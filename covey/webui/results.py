@@ -26,15 +26,25 @@ class Result:
     def key(self) -> str:
         """Stands for its document's key in an address, which therefore never holds a path."""
         hit = self.hit
-        identity = hit.document.key if hit.id else (hit.title, hit.url, hit.text, hit.snippet)
+        # Another engine's ids may be missing, or shared by the passages of one document.
+        content = (
+            () if hit.document.source and hit.id else (hit.title, hit.url, hit.text or hit.snippet)
+        )
+        identity = hit.document.key, content
         return hashlib.blake2b(ascii(identity).encode(), digest_size=8).hexdigest()
 
-    @property
+    @cached_property
     def title(self) -> str:
         """Its own, or else the start of its text."""
         title = self.hit.title.strip() or self.hit.text.strip() or self.hit.snippet or self.hit.id
         title = self._plain(title[: 2 * TITLE_CHARS]).strip() or "Untitled"
         return title if len(title) <= TITLE_CHARS else f"{title[:TITLE_CHARS].rsplit(' ', 1)[0]} …"
+
+    @property
+    def marked_title(self) -> list[tuple[str, bool]]:
+        """Its title in pieces, with the query's words marked if no snippet shows them."""
+        text, spans = self.highlighter.snippet(self.title)
+        return list(_pieces(self.title, spans if text == self.title and not self.snippet else []))
 
     @property
     def link(self) -> str:
@@ -48,7 +58,7 @@ class Result:
         address = _WEB_ADDRESS.match(self.link)
         return address["host"] if address else PurePath(self.hit.document.source or "").name
 
-    @property
+    @cached_property
     def snippet(self) -> list[tuple[str, bool]]:
         """Its pieces, and whether each is a word of the query. Empty if it repeats the title."""
         text, spans = self.hit.snippet, self.hit.highlights

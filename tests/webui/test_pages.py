@@ -149,6 +149,15 @@ def test_only_web_addresses_become_links(url, linked):
     assert (url in links(page)) == (url in links(client.get(documents(page)[0]))) == linked
 
 
+def test_passages_that_share_an_id_each_open_their_own_text():
+    passages = [{"id": "book", "text": text} for text in ("A jaguar hunts.", "A jaguar races.")]
+    client = create_app(Engine(passages)).test_client()
+    page = client.get("/?q=jaguar")
+    for verb in ("hunts", "races"):
+        (address,) = links(page, f"A <mark>jaguar</mark> {verb}.")
+        assert f">A jaguar {verb}.</h1>" in client.get(address).text
+
+
 def test_it_runs_under_a_prefix(index):
     client = Client(DispatcherMiddleware(create_app(), {"/find": create_app(index)}))
     for view in VIEWS:
