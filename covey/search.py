@@ -1,5 +1,6 @@
 """Retrieval joined to clustering, once, for every front end."""
 
+import copy
 import dataclasses
 from collections.abc import Iterable
 from typing import Any
@@ -14,6 +15,7 @@ from covey.retrieval.query import checked, parse, plain_words
 from covey.retrieval.retriever import (
     KnowsFields,
     KnowsFrequencies,
+    Pins,
     Retriever,
     Samples,
     checked_top,
@@ -48,7 +50,10 @@ class Searcher:
 
     def search(self, query: str, top: int = 100, **options: Any) -> Clustering[Any]:
         """The best `top` results, clustered. An empty query gives a sample of the corpus."""
-        return self.cluster(self.retrieve(query, top), query, **options)
+        steady = copy.copy(self)
+        if isinstance(self.retriever, Pins):  # the hits and the word frequencies must agree
+            steady.retriever = self.retriever.pinned()
+        return steady.cluster(steady.retrieve(query, top), query, **options)
 
     def retrieve(self, query: str, top: int = 100) -> list[Any]:
         """The first half of `search`: the retriever's own results, best first."""

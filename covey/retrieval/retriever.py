@@ -48,6 +48,12 @@ class KnowsFields(Protocol):
         """The names that a query's `name:value` may use."""
 
 
+@runtime_checkable
+class Pins(Protocol):
+    def pinned(self) -> Retriever:
+        """This retriever held at one commit, whatever is written meanwhile."""
+
+
 def checked_top(top: object) -> int:
     if isinstance(top, bool) or not isinstance(top, Integral) or int(top) < 1:
         raise OptionError(f"top must be a whole number, 1 or more, not {top!r}.", "top")

@@ -1,7 +1,9 @@
 """The retriever over an embedded index. Each call sees the latest commit."""
 
+import copy
 import functools
 from collections.abc import Iterable, Sequence
+from typing import Self
 
 import numpy as np
 
@@ -21,32 +23,37 @@ from covey.text.words import split
 
 class WhooshRetriever:
     def __init__(self, store: WhooshStore) -> None:
-        self._store = store
+        self._snapshot = store.snapshot
+
+    def pinned(self) -> Self:
+        pinned = copy.copy(self)
+        pinned._snapshot = functools.cache(self._snapshot)
+        return pinned
 
     def __len__(self) -> int:
-        return self._store.snapshot().count
+        return self._snapshot().count
 
     def retrieve(self, query: str, top: int) -> list[Hit]:
-        snapshot = self._store.snapshot()
+        snapshot = self._snapshot()
         tree = parse(query, snapshot.names)
         words = split(plain_words(tree))
         keywords = list(filter(keyword_test(snapshot.language_counts), words))
         return _hits(snapshot, ranked(snapshot, tree, checked_top(top)), keywords or words)
 
     def fetch(self, key: Key) -> Document | None:
-        snapshot = self._store.snapshot()
+        snapshot = self._snapshot()
         number = snapshot.number(key)
         return None if number is None else snapshot.entry(number).document
 
     def sample(self, size: int) -> list[Hit]:
-        snapshot = self._store.snapshot()
+        snapshot = self._snapshot()
         live = np.flatnonzero(snapshot.live)
         # Digests are as good as random, and do not depend on the order of indexing.
         chosen = live[np.argsort(snapshot.digests[live])[: checked_top(size)]]
         return _hits(snapshot, [(number, None) for number in chosen.tolist()], [])
 
     def suggest(self, query: str) -> str | None:
-        snapshot = self._store.snapshot()
+        snapshot = self._snapshot()
         matcher, words = Matcher(snapshot), split(plain_words(parse(query, snapshot.names)))
         better = mended(query, words, snapshot.words, lambda w: matcher.word("content", w).any())
         better = better[: limits.QUERY_CHARS]
@@ -54,11 +61,11 @@ class WhooshRetriever:
         return better if found else None
 
     def frequencies(self, terms: Sequence[str]) -> list[float]:
-        snapshot = self._store.snapshot()
+        snapshot = self._snapshot()
         return [snapshot.frequency("content", term) / (snapshot.size or 1) for term in terms]
 
     def field_names(self) -> frozenset[str]:
-        return self._store.snapshot().names
+        return self._snapshot().names
 
 
 def _hits(
