@@ -25,6 +25,10 @@ def unit(vectors: Floats) -> Floats:
     return scaled
 
 
+def share(mask: Mask) -> float:
+    return np.count_nonzero(mask) / max(1, len(mask))
+
+
 def cosines(products: Floats) -> Floats:
     """The cosines of vectors, from their inner products. A zero vector has cosine 0 with all."""
     squares = products.diagonal()

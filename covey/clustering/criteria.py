@@ -9,8 +9,6 @@ from covey.clustering.arrays import TINY, Floats, Ints
 from covey.clustering.methods.base import Candidates
 from covey.clustering.space import Space
 
-BALANCE = 0.5
-
 
 class Criterion(Protocol):
     def __call__(self, space: Space, candidates: Candidates, entrants: Ints, /) -> Floats:
@@ -36,7 +34,7 @@ def correlation(space: Space, candidates: Candidates, entrants: Ints) -> Floats:
     excess = space.distances.sum() / pairs - space.distances
     np.fill_diagonal(excess, 0)
     within, together = (each[entrants] / pairs for each in candidates.pair_sums(excess))
-    variances = np.vdot(excess, excess) / pairs * (together * (1 - together)) ** (2 * BALANCE)
+    variances = np.vdot(excess, excess) / pairs * together * (1 - together)
     scores: Floats = within / np.sqrt(np.maximum(variances, TINY**2))
     return scores
 

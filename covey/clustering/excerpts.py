@@ -9,8 +9,8 @@ from covey.text.markup import unmarked
 Excerpt = tuple[str, str]  # (title, text)
 
 TITLE_CHARS = 300
-LEAD_CHARS = 800
-PASSAGE_CHARS = 300
+LEAD_CHARS = 500
+PASSAGE_CHARS = 240
 PASSAGES = 4
 SCANNED_CHARS = 20_000  # after the start of each stretch, in search of the query
 SITE_REPEATS = 2
@@ -41,10 +41,10 @@ def site_names(excerpts: Sequence[Excerpt]) -> list[tuple[str, str, str]]:
 
 
 def _passage(text: str, start: int, end: int, query_words: list[str]) -> str:
-    """Around a word of the query if this stretch has one, and otherwise its middle."""
+    """Around a word of the query if this stretch has one, and otherwise its end."""
     scanned = text[start : min(end, start + SCANNED_CHARS)].lower()
     found = next((at for word in query_words if (at := scanned.find(word)) >= 0), None)
-    centre = (start + end) // 2 if found is None else start + found
+    centre = end if found is None else start + found
     first = min(max(start, centre - PASSAGE_CHARS // 2), end - PASSAGE_CHARS)
     return _whole_words(text, first, first + PASSAGE_CHARS)
 

@@ -1,29 +1,31 @@
 """Counts -> vectors: which words each result uses, and what it means."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from covey.clustering.arrays import TINY, Floats, Ints, unit
+from covey.clustering.arrays import TINY, Floats, Ints, share, unit
 from covey.clustering.cells import Cells
 from covey.clustering.representation import Representation
 from covey.encoders import static
-from covey.options import Options
+from covey.options import BUILT_IN_ENCODERS, Options
 
 # Each block's share of a similarity: words, static vectors, and a model's or the caller's.
-SHARES = (0.48, 0.52, 0.0)
-SHARES_WITH_MODEL = (0.3, 0.2, 0.5)
+SHARES = (0.46, 0.54, 0.0)
+SHARES_WITH_MODEL = (0.36, 0.3, 0.34)
+SHARES_WITH_VECTORS = (0.27, 0.18, 0.55)  # a caller who passes vectors expects them to decide
 FOREIGN_STATIC = 0.2  # of its share: to the table, other languages are little more than spelling
 
-LONE = 0.6  # the weight of a term that no other result has
+LONE = 0.6  # the weight of an English term that no other result has
 IDF_POWER = 0.3  # beside static vectors: among one query's results, a frequent word is a topic
-STRENGTH_POWER = 0.25
-# Of the query's direction. Results share it, but those that hold more of it have more in common.
+BROAD_IDF_POWER = 0.5  # on both blocks, as the results grow into a corpus, where it is noise
+# Of the query's direction. All results share it, but those with more of it have more in common.
 QUERY_REMOVED = 0.7
 # The mean cosine that dense vectors may keep. All that they share beyond it is taken out, so that
 # a narrow corpus, or a language that the encoder does not know, cannot look like one topic.
-SHARED = 0.3
-SHARED_IF_FOREIGN = 0.0
+SHARED, SHARED_IF_FOREIGN, SHARED_BY_MODEL = 0.3, 0.0, 0.08
 
 
 @dataclass(frozen=True)
@@ -61,17 +63,20 @@ def features(known: Representation, rows: Ints, options: Options) -> Features:
     if options.plain:
         return _plain(known, rows, counts)
 
-    counts = counts.weighted(known.specificity * np.where(spread > 1, 1, LONE))
+    lone = 1 if known.foreign[rows].any() else LONE  # a foreign word still shares its parts
+    rarity = idf(counts) ** (BROAD_IDF_POWER * breadth(len(rows)))
+    counts = counts.weighted(known.specificity * rarity * np.where(spread > 1, 1, lone))
     lexical, meant, modelled = _shares(known, rows)
-    blocks = [np.zeros((len(rows), 0), np.float32)]
+    spoken = np.array(known.analysis.languages)[rows]
+    blocks: list[Floats] = [np.zeros((len(rows), 0), np.float32)]
     if meant:
         generic = static.generic_directions()
         both = _static(known, counts), known.query_vector
-        vectors, query = (each - each @ generic.T @ generic for each in both)
-        blocks.append(meant**0.5 * _contrasted(known, rows, vectors, query))
+        vectors = _without_query(*(each - each @ generic.T @ generic for each in both))
+        blocks.append(meant**0.5 * _contrasted(vectors, spoken, SHARED, SHARED_IF_FOREIGN))
     if known.embedding is not None:
-        vectors = known.embedding.vectors[rows]
-        blocks.append(modelled**0.5 * _contrasted(known, rows, vectors, known.embedding.query))
+        vectors = _without_query(known.embedding.vectors[rows], known.embedding.query)
+        blocks.append(modelled**0.5 * _contrasted(vectors, spoken, *[SHARED_BY_MODEL] * 2))
     return Features(np.hstack(blocks), _lexical(known, rows, counts).normalised(lexical**0.5))
 
 
@@ -86,31 +91,33 @@ def _plain(known: Representation, rows: Ints, counts: Cells) -> Features:
     return Features(unit(_static(known, counts).astype(float)), counts.where(counts.rows < 0))
 
 
+def breadth(size: int) -> float:
+    """0 for a page of search results, rising to 1 for a set that is more like a corpus."""
+    return min(1, max(0, math.log10(max(1, size) / 100)))
+
+
 def idf(counts: Cells) -> Floats:
     return 1 + np.log((1 + counts.shape[0]) / (1 + counts.spread()))
 
 
 def _shares(known: Representation, rows: Ints) -> list[float]:
-    lexical, meant, modelled = SHARES if known.embedding is None else SHARES_WITH_MODEL
-    meant *= 1 - known.foreign_share(rows) * (1 - FOREIGN_STATIC)
+    given = SHARES_WITH_VECTORS if known.options.encoder in BUILT_IN_ENCODERS else SHARES_WITH_MODEL
+    lexical, meant, modelled = SHARES if known.embedding is None else given
+    meant *= 1 - share(known.foreign[rows]) * (1 - FOREIGN_STATIC)
     meant *= known.options.encoder not in ("tfidf", "tf")
-    return [share / (lexical + meant + modelled) for share in (lexical, meant, modelled)]
+    return [part / (lexical + meant + modelled) for part in (lexical, meant, modelled)]
 
 
 def _lexical(known: Representation, rows: Ints, counts: Cells) -> Cells:
     counts = counts.where(~known.in_query[counts.columns])
     if known.options.encoder == "tf":
         return counts
-    if not known.foreign[rows].any():
-        if known.options.encoder == "tfidf":
-            return counts.weighted(idf(counts))
-        return counts.weighted(idf(counts) ** IDF_POWER * known.strengths**STRENGTH_POWER)
-    parts = counts.expanded(known.fragments, known.fragments.max(initial=0) + 1)
-    parts = Cells.summed(parts.rows, parts.columns, parts.values, parts.shape)
-    return parts.weighted(idf(parts) ** FOREIGN_IDF)
-
-
-FOREIGN_IDF = 1
+    if known.foreign[rows].any():
+        parts = counts.expanded(known.fragments, known.fragments.max(initial=0) + 1)
+        counts = Cells.summed(parts.rows, parts.columns, parts.values, parts.shape)
+    elif known.options.encoder != "tfidf":
+        return counts.weighted(idf(counts) ** IDF_POWER)
+    return counts.weighted(idf(counts))
 
 
 def _static(known: Representation, counts: Cells) -> Floats:
@@ -119,19 +126,18 @@ def _static(known: Representation, counts: Cells) -> Floats:
     return vectors
 
 
-def _contrasted(known: Representation, rows: Ints, vectors: Floats, query: Floats | None) -> Floats:
-    """Unit vectors, less what cannot tell them apart."""
+def _without_query(vectors: Floats, query: Floats | None) -> Floats:
     if query is not None:
         query = unit(query)
         vectors = vectors - (QUERY_REMOVED * (vectors @ query))[:, None] * query
-    vectors = unit(vectors)
-    spoken = known.analysis.languages
-    if not known.foreign.any():
-        return _centred(vectors, SHARED)
-    for language in set(spoken):
-        own = np.array(spoken)[rows] == language
-        shared = SHARED if language == static.LANGUAGE else SHARED_IF_FOREIGN
-        vectors[own] = _centred(vectors[own], shared)
+    return unit(vectors)
+
+
+def _contrasted(vectors: Floats, spoken: NDArray[np.str_], shared: float, foreign: float) -> Floats:
+    """Each language centred apart, because a language is itself something that vectors share."""
+    for language in set(spoken.tolist()):
+        own = spoken == language
+        vectors[own] = _centred(vectors[own], shared if language == static.LANGUAGE else foreign)
     return vectors
 
 

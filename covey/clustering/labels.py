@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -15,10 +16,11 @@ TERMS = 8
 MAX_CHARS = 50
 READ = 5_000  # results, for names; more would not change them
 EXCLUSIVENESS_POWER = 0.5
-STRENGTH_WEIGHT = 0.5
+STRENGTH_WEIGHT = 0.25
 PARENT_WEIGHT = 0.01  # of a word in a label above
 COVERED = 0.8  # a phrase of several words is enough if this share of its cluster holds it
-SECOND = 0.2  # of the first phrase's score, which a second must reach
+JOINED = 0.3  # of the rarer phrase's reach
+SECOND = 0.24  # of the first phrase's score, which a second must reach
 OVERLAP = 0.5  # the worth, to a second phrase, of a result that the first covers already
 
 
@@ -93,41 +95,43 @@ class _Labeller:
         return {term for term in terms if term >= 0 and self.topical[term]}
 
     def label(self, group: int, size: int) -> str:
-        """The best phrase, and a second if the first leaves much uncovered. Empty if none will do."""
-        first = self._first(group, whole=True) or self._first(group, whole=False)
+        """The best phrase, and a second if the first leaves much uncovered. Empty if none fits."""
+        candidates = list(self.phrases.of(group))
+        first = next(filter(self._reads_well, candidates), None)
+        first = first or next((each for each in candidates if self._is_free(each.terms)), None)
         if first is None:
             return ""
-        text, phrase = first
-        self.taken.append(self.topic(phrase.terms))
-        covered = self.phrases.rows(phrase)
-        if len(covered) >= COVERED * size and len(phrase.terms) > 1:
-            return text
-        for second in self.phrases.of(group):
-            if second.score < SECOND * phrase.score:
-                break
-            terms = phrase.terms + second.terms
-            if len(terms) > MAX_WORDS or not set(phrase.terms).isdisjoint(second.terms):
-                continue
-            rows = self.phrases.rows(second)
-            worth = second.score * (1 - (1 - OVERLAP) * len(rows & covered) / len(rows))
-            if (
-                worth < SECOND * phrase.score
-                or not (self._is_free(second.terms) and self._is_free(terms))
-                or self.phrases.is_fragment(second)
-            ):
-                continue
-            if len(both := f"{text}, {self.phrases.spelling(second)}") <= MAX_CHARS:
-                self.taken.append(self.topic(terms))
-                return both
-        return text
+        chosen = self._with_second(first, candidates, size)
+        if len(chosen) == 2 and (joined := self._joined(*chosen, candidates)):
+            chosen = self._with_second(joined._replace(score=first.score), candidates, size)
+        while len(label := ", ".join(map(self.phrases.spelling, chosen))) > MAX_CHARS:
+            chosen.pop()
+            if not chosen:
+                return self.phrases.spelling(max(candidates, key=lambda p: len(p.terms) == 1))
+        self.taken += [self.topic(chosen[0].terms), self.topic(chosen[0].terms + chosen[-1].terms)]
+        return label
 
-    def _first(self, group: int, *, whole: bool) -> tuple[str, Phrase] | None:
-        for phrase in self.phrases.of(group):
-            if self._is_free(phrase.terms) and not (whole and self.phrases.is_fragment(phrase)):
-                text = self.phrases.spelling(phrase)
-                if len(text) <= MAX_CHARS:
-                    return text, phrase
-        return None
+    def _with_second(self, first: Phrase, candidates: list[Phrase], size: int) -> list[Phrase]:
+        if first.reach >= COVERED * size and len(first.terms) > 1:
+            return [first]
+        covered, enough = self.phrases.rows(first), SECOND * first.score
+        for second in takewhile(lambda each: each.score >= enough, candidates):
+            terms = first.terms + second.terms
+            if len(terms) <= MAX_WORDS and set(first.terms).isdisjoint(second.terms):
+                overlap = len(self.phrases.rows(second) & covered) / second.reach
+                adds = second.score * (1 - (1 - OVERLAP) * overlap) >= enough
+                if adds and self._is_free(terms) and self._reads_well(second):
+                    return [first, second]
+        return [first]
+
+    def _joined(self, first: Phrase, second: Phrase, candidates: list[Phrase]) -> Phrase | None:
+        """The phrase that the two often make together: "Clipper chip", not "chip, Clipper"."""
+        both, often = {*first.terms, *second.terms}, JOINED * min(first.reach, second.reach)
+        fit = (each for each in candidates if each.reach >= often and both.issubset(each.terms))
+        return next(filter(self._reads_well, fit), None)
+
+    def _reads_well(self, phrase: Phrase) -> bool:
+        return self._is_free(phrase.terms) and not self.phrases.is_fragment(phrase)
 
     def _is_free(self, terms: list[int]) -> bool:
         holds_banned = any(

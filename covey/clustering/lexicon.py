@@ -16,7 +16,8 @@ from covey.text import languages, words
 # A token's kind. A weak word is on a ready-made stop list, but can be part of a topic.
 MARK, STOP, WEAK, NUMBER, CONTENT = range(5)
 
-# `bound`: joined to the word before, as in "breath-hold". `verbal`: likely a verb or an adverb.
+# `bound`: joined to the word before, as in "breath-hold". `dangling`: a poor end for a label,
+# being one character, or likely a verb or an adverb.
 TOKEN = np.dtype(
     [
         ("form", "i4"),
@@ -24,7 +25,7 @@ TOKEN = np.dtype(
         ("kind", "i1"),
         ("capital", "?"),
         ("bound", "?"),
-        ("verbal", "?"),
+        ("dangling", "?"),
     ]
 )
 _pack = struct.Struct("iib???").pack
@@ -79,8 +80,8 @@ class Lexicon:
             forms.append((joiner, word))
             lowered.append(lower)
             term = terms.setdefault(words.unaccent(stem(lower)), len(terms))
-            verbal = not capital and word.endswith(("ed", "ly", "ing"))
-            return _pack(len(forms) - 1, term, kind, capital, joiner in ("-", ".", "&"), verbal)
+            dangling = len(word) == 1 or (not capital and word.endswith(("ed", "ly", "ing")))
+            return _pack(len(forms) - 1, term, kind, capital, joiner in ("-", ".", "&"), dangling)
 
         return describe
 

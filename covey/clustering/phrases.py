@@ -8,18 +8,19 @@ import numpy as np
 
 from covey.clustering.analysis import SITE, TEXT, Tokens
 from covey.clustering.arrays import Floats, Ints, Mask
-from covey.clustering.lexicon import CONTENT, MARK, STOP
+from covey.clustering.lexicon import CONTENT, MARK, STOP, TOKEN
 from covey.clustering.representation import Representation
 
 MAX_WORDS = 5
 CONSIDERED = 25  # phrases a cluster
 REACH_POWER = 0.6  # below 1, so that a full name can beat a word of it that is in more results
-QUERY_WEIGHT = 0.15  # of the best term's: "Atari Jaguar" reads better than "Atari"
+QUERY_WEIGHT = 0.1  # of the best term's: "Atari Jaguar" reads better than "Atari"
 SEED_WEIGHT = 0.1  # of the best term's; a phrase holds at least one such term
 LONE_WEIGHT = 0.5  # of the best term's; then even a word that only one result has is a candidate
-# What a phrase keeps of its score for each further word, stop word, and for ending in a verb.
-WORD_COST, STOP_COST, VERB_COST = 0.9, 0.85, 0.7
-CONTINUED = 0.7  # a phrase that goes on with the same word this often is a fragment
+# What a phrase keeps of its score for each further word, stop word, and for a dangling end.
+WORD_COST, STOP_COST, DANGLING_COST = 0.8, 0.85, 0.6
+CONTINUED = 0.55  # a phrase that goes on with the same word this often is a fragment
+LOWER = 3
 EXAMINED = 30  # occurrences, for its spelling and its neighbours
 
 _OFFSETS = np.arange(MAX_WORDS)
@@ -29,6 +30,7 @@ _HASH = np.random.default_rng(0).integers(2**62, size=MAX_WORDS + 1) | 1
 class Phrase(NamedTuple):
     terms: list[int]
     score: float
+    reach: float  # the number of its cluster's results that hold it
     starts: list[int]  # its places among the tokens
 
 
@@ -60,18 +62,20 @@ class Phrases:
 
         self._starts = starts
         self._runs = np.stack([firsts, np.append(firsts, len(keys))[1:], lengths], 1)[ranked]
-        self._scores = scores[ranked]
+        self._worth = np.stack([scores, reach], 1)[ranked]
         self._shelves = np.searchsorted(owners[ranked], np.arange(len(weights) + 1)).tolist()
 
     def of(self, group: int) -> Iterator[Phrase]:
         """A cluster's phrases, best first."""
         first, end = self._shelves[group : group + 2]
         shelf = slice(first, min(end, first + CONSIDERED))
-        for (a, b, length), score in zip(
-            self._runs[shelf].tolist(), self._scores[shelf].tolist(), strict=True
+        for (a, b, length), worth in zip(
+            self._runs[shelf].tolist(), self._worth[shelf].tolist(), strict=True
         ):
             starts = self._starts[a:b].tolist()
-            yield Phrase(self._tokens.terms[starts[0] : starts[0] + length].tolist(), score, starts)
+            yield Phrase(
+                self._tokens.terms[starts[0] : starts[0] + length].tolist(), *worth, starts
+            )
 
     def rows(self, phrase: Phrase) -> set[int]:
         """The results of its cluster that hold it."""
@@ -79,7 +83,7 @@ class Phrases:
 
     def is_fragment(self, phrase: Phrase) -> bool:
         """Whether it is nearly always part of something longer: "Hot Chili" or "Francisco"."""
-        tokens, in_query, starts = self._tokens, self._known.in_query, phrase.starts[:EXAMINED]
+        tokens, in_query, starts = self._tokens, self._known.in_query, self._examined(phrase)
         for offset, edge in ((-1, phrase.terms[0]), (len(phrase.terms), phrase.terms[-1])):
             places = [
                 start + offset for start in starts if tokens.kinds.item(start + offset) > STOP
@@ -94,14 +98,22 @@ class Phrases:
         return False
 
     def spelling(self, phrase: Phrase) -> str:
-        """As it is most often written. Titles capitalise every word, so running text comes first."""
-        starts, forms = phrase.starts[:EXAMINED], self._tokens.records["form"]
-        starts = [start for start in starts if self._tokens.parts.item(start) == TEXT] * 2 + starts
-        ways = [forms[start : start + len(phrase.terms)].tobytes() for start in starts]
-        usual = np.frombuffer(max(ways, key=ways.count), forms.dtype).tolist()
+        """As it is most often written."""
+        records, length = self._tokens.records, len(phrase.terms)
+        ways = [records[start : start + length].tobytes() for start in self._examined(phrase)]
+        # A capital may only begin a sentence or a heading, whereas lower case is always meant.
+        choices = {way: np.frombuffer(way, TOKEN).tolist() for way in ways}
+        usual = max(choices, key=lambda way: ways.count(way) * (1 if choices[way][0][3] else LOWER))
+        usual = [token[0] for token in choices[usual]]
         (_, first), *rest = [self._known.analysis.lexicon.forms[form] for form in usual]
         text = first + "".join([joiner + word for joiner, word in rest])
         return text.removesuffix("'s").removesuffix("’s")
+
+    def _examined(self, phrase: Phrase) -> list[int]:
+        """Its places in running text, if it has a few: titles repeat, and capitalise every word."""
+        starts = phrase.starts[:EXAMINED]
+        running = [start for start in starts if self._tokens.parts.item(start) == TEXT]
+        return running if len(running) > 1 else starts
 
 
 def _occurrences(
@@ -129,7 +141,9 @@ def _occurrences(
     keys = ((1 + tokens.terms[window[at]]) * (last[:, None] >= _OFFSETS)) @ _HASH[:-1]
     # Stop words belong inside a name ("Gears of War"). Elsewhere they make a piece of a sentence.
     stops = total(stop) * (1 + (total(edge & ~records["capital"]) > 0))
-    fluency = WORD_COST**last * STOP_COST**stops * VERB_COST ** records["verbal"][starts + last]
+    fluency = (
+        WORD_COST**last * STOP_COST**stops * DANGLING_COST ** records["dangling"][starts + last]
+    )
     worth = total(edge * (weight + QUERY_WEIGHT * in_query[tokens.terms]))
     return starts, last + 1, keys, (fluency * worth).astype(np.float32)
 

@@ -18,9 +18,13 @@ from covey.text import languages, words
 Frequencies = Callable[[Sequence[str]], Sequence[float]]
 
 PART_WEIGHTS = np.array([1.5, 0.3, 1.0], np.float32)  # title, site, text
-KIND_WEIGHTS = np.array([0, 0, 0.25, 0.6, 1], np.float32)  # mark, stop, weak, number, content
+KIND_WEIGHTS = np.array([0, 0, 0.25, 0.7, 1], np.float32)  # mark, stop, weak, number, content
+# Chinese and Japanese stop words are kept, because their characters are parts of other words.
+LOGOGRAPHIC = ("zh", "ja")
+LOGOGRAPHIC_WEIGHTS = np.array([0, 1, 1, 0.2, 1], np.float32)
+STRONGEST = 22  # a static vector is longer than this only because its word has many pieces
 LOOKED_UP = 100  # the most widespread terms, whose frequency in the corpus is worth asking for
-LEAST_SPECIFICITY = 0.2
+LEAST_SPECIFICITY = 0.05
 PREFIXES = (3, 5)  # letters; these link what a stemmer leaves apart in agglutinating languages
 
 
@@ -52,11 +56,19 @@ class Representation:
         return np.array([each != static.LANGUAGE for each in self.analysis.languages], bool)
 
     @cached_property
+    def logographic(self) -> Mask:
+        return np.array([each in LOGOGRAPHIC for each in self.analysis.languages], bool)
+
+    @cached_property
     def counts(self) -> Cells:
         """Results by terms, with a word counting for more in a title and less if it is weak."""
         tokens = self.analysis.tokens
-        at = np.flatnonzero(tokens.kinds > STOP)
-        weights = PART_WEIGHTS[tokens.parts[at]] * KIND_WEIGHTS[tokens.kinds[at]]
+        by_kind = KIND_WEIGHTS[tokens.kinds]
+        if self.logographic.any():
+            own = self.logographic[tokens.rows]
+            by_kind[own] = LOGOGRAPHIC_WEIGHTS[tokens.kinds[own]]
+        at = np.flatnonzero(by_kind > 0)
+        weights = PART_WEIGHTS[tokens.parts[at]] * by_kind[at]
         weights = np.ones(len(at)) if self.options.plain else weights
         shape = self.size, len(self.analysis.usual)
         return Cells.summed(tokens.rows[at], tokens.terms[at], weights, shape)
@@ -75,9 +87,8 @@ class Representation:
 
     @cached_property
     def strengths(self) -> Floats:
-        """For each term, how much such a word tends to matter. Only English words differ."""
-        usual = 15.0
-        return np.minimum(static.strengths(self.pieces) / usual, STRONGEST)
+        """For each term, how much such a word tends to matter."""
+        return np.minimum(static.strengths(self.pieces), STRONGEST)
 
     @cached_property
     def query_vector(self) -> Floats:
@@ -109,11 +120,8 @@ class Representation:
         for term in np.unique(counts.columns[self.foreign[counts.rows]]).tolist():
             parts = _parts(words.unaccent(lowered[self.analysis.usual[term]]))
             found = [numbers.setdefault(part, len(table) + 1 + len(numbers)) for part in parts]
-            table[term, OWN : OWN + len(found)] = found
+            table[term, 1 : 1 + len(found)] = found
         return table
-
-    def foreign_share(self, rows: Ints) -> float:
-        return float(self.foreign[rows].sum()) / max(1, len(rows))
 
     def usable(self) -> Ints:
         """The results that say something beyond the query."""
@@ -127,10 +135,6 @@ class Representation:
             wordless = 2 * usable.sum() < self.size and self.options.encoder in BUILT_IN_ENCODERS
             usable = (usable | wordless) & self.embedding.vectors.any(1)
         return np.flatnonzero(usable)
-
-
-OWN = 1
-STRONGEST = 1.5
 
 
 def _parts(word: str) -> list[str]:

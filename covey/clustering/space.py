@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from covey.clustering.arrays import TINY, Floats, Ints, Mask, cosines, members
-from covey.clustering.features import Features, features
+from covey.clustering.arrays import TINY, Floats, Ints, Mask, cosines, members, share
+from covey.clustering.features import Features, breadth, features
 from covey.clustering.representation import Representation
 from covey.options import Options
 
@@ -17,8 +17,10 @@ SAMPLED_PER_CLUSTER = 4  # at least, when k is given
 
 CENTRING = 0.25  # the part of the mean vector that is taken out before smoothing
 STEPS = 2
-FOREIGN_STEPS = 1  # more of them, where spelling is the only evidence
 RESTRAINT = 0.2  # how far a result with weak neighbours keeps to itself
+# What is added to the centring, and to the power of the weights, when there are many results:
+# the many weak neighbours of each would otherwise outvote its few strong ones.
+BROAD_CENTRING, SHARPENING = 0.4, 2
 RELATED = 0.25  # centred cosines below this arise between any two texts
 
 
@@ -102,12 +104,19 @@ class Space:
             products = points @ points.T
         if self.options.plain:
             return products
-        products = cosines(_centred(products, CENTRING))
-        known = self.representation
-        foreign = known.foreign_share(self.rows)
-        for _ in range(STEPS + round(FOREIGN_STEPS * foreign * (known.embedding is None))):
+        products = cosines(_centred(products, CENTRING + BROAD_CENTRING * breadth(self.size)))
+        for _ in range(self._smoothing_steps()):
             products = _smoothed(products)
         return products
+
+    def _smoothing_steps(self) -> int:
+        known = self.representation
+        # Calinski-Harabasz rewards a further split only when the groups are very tight.
+        steps = STEPS + (self.options.select == "ch")
+        if known.embedding is None:
+            # The less that one pair of results shows, the more neighbours must be heard.
+            steps += round(share(known.foreign[self.rows]) + share(known.logographic[self.rows]))
+        return steps
 
 
 def squared_distances(products: Floats) -> Floats:
@@ -132,7 +141,7 @@ def _smoothed(similarity: Floats) -> Floats:
     """
     weights = np.maximum(similarity, 0)
     np.fill_diagonal(weights, 0)
-    weights *= weights
+    weights **= 2 + SHARPENING * breadth(len(weights))
     pull = weights.sum(1, keepdims=True)
     weights /= pull + RESTRAINT * pull.sum() / max(1, len(pull)) + TINY
     np.fill_diagonal(weights, 1)

@@ -5,7 +5,7 @@ import numpy as np
 from covey.clustering.arrays import OTHER, TINY, Ints, members, renumbered
 from covey.clustering.space import Space
 
-ADOPTION = 0.4  # a leftover joins a cluster whose centroid is at least this similar
+ADOPTION = 0.42  # a leftover joins a cluster whose centroid is at least this similar
 UNSAMPLED_REACH = 0.4  # of a sampled member's usual similarity to its centroid
 
 
