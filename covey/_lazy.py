@@ -1,5 +1,6 @@
 """Names that are imported on first use, so that `import covey` loads no heavy library."""
 
+import warnings
 from collections.abc import Callable
 from importlib import import_module
 from typing import Any
@@ -14,7 +15,8 @@ def exports(
     def load(name: str) -> Any:
         if name not in homes:
             raise AttributeError(f"module {package['__name__']!r} has no attribute {name!r}")
-        package[name] = getattr(import_module(homes[name]), name)
+        with warnings.catch_warnings():  # numpy and scipy add filters when they are imported
+            package[name] = getattr(import_module(homes[name]), name)
         return package[name]
 
     return load, lambda: sorted({*package, *homes})

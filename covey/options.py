@@ -19,6 +19,7 @@ from covey.errors import OptionError
 from covey.text.languages import known_languages
 
 BUILT_IN_ENCODERS = ("static", "tfidf", "tf")
+CUTS = ("k", "height", "select")  # each decides the number of clusters, so only one may be given
 
 Model = TypeVar("Model", bound=BaseModel)
 Count = Annotated[int, Field(ge=1, le=limits.CLUSTERS)]
@@ -103,7 +104,7 @@ class Options(BaseModel):
 
     @model_validator(mode="after")
     def _agree(self) -> Self:
-        given = [name for name in ("k", "height", "select") if getattr(self, name) is not None]
+        given = [name for name in CUTS if getattr(self, name) is not None]
         if len(given) > 1:
             message = f"Give only one of k, height and select, not {' and '.join(given)}."
             raise OptionError(message, given[-1])
@@ -113,6 +114,12 @@ class Options(BaseModel):
         if self.max_k and self.min_k > self.max_k and "min_k" in self.model_fields_set:
             raise OptionError(f"min_k ({self.min_k}) is above max_k ({self.max_k}).", "min_k")
         return self
+
+
+def overridden(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    """`given` over `defaults`. Giving one of k, height and select overrides all three."""
+    dropped = CUTS if given.keys() & CUTS else ()
+    return {name: value for name, value in defaults.items() if name not in dropped} | dict(given)
 
 
 def validated(model: type[Model], values: Mapping[str, Any]) -> Model:

@@ -101,7 +101,7 @@ def as_hit(result: Any, fields: Fields | None = None) -> Hit:
 
 def find_roles(keys: Iterable[Any], fields: Fields | None = None) -> dict[str, tuple[Any, ...]]:
     """For each of id, title, text and url, the keys that may hold it, best first."""
-    return _roles(tuple(keys), _checked(fields))
+    return dict(_roles(tuple(keys), _checked(fields)))
 
 
 def plain_name(name: object) -> str:
@@ -134,8 +134,8 @@ def _as_record(result: Any, named: _Named) -> Mapping[Any, Any]:
         return {"text": result}
     if hasattr(result, "keys"):  # other mappings, database rows, Whoosh's hits
         return {"score": getattr(result, "score", None), **dict(result)}
-    own = getattr(result, "_fields", None) or getattr(result, "__dict__", ())
-    names = [name for name in (*own, *_ATTRIBUTES) if not name.startswith("_")]
+    attributes = getattr(result, "_fields", None) or getattr(result, "__dict__", ())
+    names = [name for name in (*attributes, *_ATTRIBUTES) if not name.startswith("_")]
     names += [name for _, name in named]
     values = {name: getattr(result, name) for name in names if hasattr(result, name)}
     return {name: value for name, value in values.items() if not callable(value)}
@@ -173,7 +173,7 @@ def _require_text(keys: Iterable[Any], named: _Named) -> None:
 def _is_missing(value: object) -> bool:
     """None, NaN, or pandas' own markers, which are known by name so as not to import it."""
     if isinstance(value, Real):
-        return not math.isfinite(value)
+        return not isinstance(value, int) and not math.isfinite(value)
     return value is None or type(value).__name__ in ("NAType", "NaTType")
 
 

@@ -9,7 +9,7 @@ from covey.clustering.pipeline import cluster
 from covey.clustering.result import Clustering
 from covey.documents import Hit
 from covey.errors import InputError
-from covey.options import Options, validated
+from covey.options import Options, overridden, validated
 from covey.records import Fields, as_list
 from covey.retrieval.query import checked, parse, plain_words
 from covey.retrieval.retriever import (
@@ -20,8 +20,6 @@ from covey.retrieval.retriever import (
     Samples,
     checked_top,
 )
-
-_CUTS = {"k", "height", "select"}  # a search that gives one of these overrides them all
 
 
 class Searcher:
@@ -64,10 +62,7 @@ class Searcher:
 
     def cluster(self, hits: Iterable[Any], query: str = "", **options: Any) -> Clustering[Any]:
         """The second half of `search`: what `retrieve` gave, or some of it, clustered."""
-        defaults = self.options
-        if _CUTS & options.keys():
-            defaults = {name: value for name, value in defaults.items() if name not in _CUTS}
-        options = defaults | options
+        options = overridden(self.options, options)
         if "encoder" in options and not self._made_the_vectors(options["encoder"]):
             hits = [_without_vector(hit) for hit in as_list(hits)]
         retriever = self.retriever

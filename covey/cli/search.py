@@ -11,7 +11,10 @@ from covey.cli import terminal
 from covey.cli.flags import field_flags, option_flags, vector_flag
 from covey.clustering import display
 from covey.clustering.result import Clustering
+from covey.errors import InputError
+from covey.readers.problems import Problem
 from covey.records import Fields
+from covey.retrieval.retriever import Suggests
 
 COLOURS = ("blue", "green", "magenta", "yellow", "cyan", "red")
 
@@ -57,6 +60,10 @@ def search(
     """
     with covey.Index(location, create=False, fields=fields) as index:
         found = index.search(query, top=top, **options)
+        if not found.results:
+            retriever = index.retriever
+            better = retriever.suggest(query) if isinstance(retriever, Suggests) else None
+            terminal.say("Nothing was found." + (f" Did you mean: {better}" if better else ""))
     _print(found, output, show)
 
 
@@ -74,12 +81,15 @@ def cluster(
 
     A row of a table, an object in JSON and a line of plain text are each one result.
     """
-    problems: list[Any] = []
+    problems: list[Problem] = []
     results = list(covey.read(source, fields=fields, on_problem=problems.append, lines=True))
+    faults = [problem for problem in problems if not problem.harmless]
+    if faults and not results:
+        raise InputError(str(faults[0]))
     for problem in problems:
         terminal.say(f"covey: {problem}")
     _print(covey.cluster(results, query, **options), output, show)
-    return int(bool(problems))
+    return int(bool(faults))
 
 
 def _print(found: Clustering[Any], output: str, show: int) -> None:

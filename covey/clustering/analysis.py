@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from covey.clustering import lexicon
 from covey.clustering.arrays import Ints, Mask
 from covey.clustering.excerpts import Excerpt, site_names
-from covey.clustering.lexicon import CONTENT, MARK, STOP, TOKEN, WEAK, Lexicon
+from covey.clustering.lexicon import CONTENT, MARK, TOKEN, WEAK, Lexicon
 from covey.options import Options
 from covey.text import languages
 
@@ -49,7 +49,7 @@ class Analysis:
         return np.bincount(self.tokens.terms, self.tokens.kinds == CONTENT, len(self.usual)) > 0
 
     def spelling(self, term: int) -> str:
-        return self.lexicon.forms[self.usual[term]][1]
+        return self.lexicon.forms[int(self.usual[term])][1]
 
     def readings(self, phrase: str) -> set[tuple[int, ...]]:
         """A phrase's terms in each of the texts' languages, with -1 for one that no text has."""
@@ -88,8 +88,10 @@ def analyse(texts: Sequence[Excerpt], options: Options) -> Analysis:
     )
     analysis = Analysis(words, spoken, tokens, records["term"][firsts], _usual(tokens, len(firsts)))
     _promote_names(tokens, len(firsts))
+    if len(set(spoken)) > 1:
+        tokens.kinds[_stops_anywhere(analysis)[terms]] = MARK
     if options.stop_words:
-        tokens.kinds[analysis.holds(options.stop_words)[terms]] = STOP
+        tokens.kinds[analysis.holds(options.stop_words)[terms]] = MARK
     return analysis
 
 
@@ -103,6 +105,12 @@ def _languages(texts: Sequence[Excerpt]) -> list[str]:
         return [common[0] if common else languages.DEFAULT] * len(texts)
     detected = (languages.detect(f"{title} {text}") for title, text in texts)
     return [code if code in common else common[0] for code in detected]
+
+
+def _stops_anywhere(analysis: Analysis) -> Mask:
+    """The terms that any of the languages stops, as a short text's own is easily mistaken."""
+    stops = frozenset().union(*map(languages.never_topics, set(analysis.languages)))
+    return np.array([analysis.lexicon.lowered[form] in stops for form in analysis.usual], bool)
 
 
 def _by_first_appearance(numbers: Ints) -> tuple[Ints, Ints]:

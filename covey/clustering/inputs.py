@@ -13,7 +13,7 @@ from covey.clustering.excerpts import Excerpt
 from covey.clustering.representation import Embedding
 from covey.documents import Hit
 from covey.encoders.models import embed
-from covey.errors import InputError
+from covey.errors import OptionError
 from covey.options import BUILT_IN_ENCODERS, Options
 
 
@@ -40,7 +40,7 @@ def distinct(texts: Sequence[Excerpt], vectors: Floats | None, *, merge: bool) -
 
 
 def given_vectors(vectors: ArrayLike | None, results: list[Any], options: Options) -> Floats | None:
-    """The caller's vectors, or else those that every hit carries unless an encoder overrules them."""
+    """The caller's vectors, or else the hits' own unless a built-in encoder is asked for."""
     if vectors is None:
         overruled = "encoder" in options.model_fields_set and options.encoder in BUILT_IN_ENCODERS
         carried = all(isinstance(each, Hit) and each.vector is not None for each in results)
@@ -51,7 +51,8 @@ def given_vectors(vectors: ArrayLike | None, results: list[Any], options: Option
         return None
     array = _numbers(vectors, "vectors", 2)
     if len(array) != len(results):
-        raise InputError(f"vectors has {len(array)} rows, but there are {len(results)} results.")
+        message = f"vectors has {len(array)} rows, but there are {len(results)} results."
+        raise OptionError(message, "vectors")
     return array
 
 
@@ -62,7 +63,7 @@ def embedding(
     query_vector: ArrayLike | None,
     options: Options,
 ) -> Embedding | None:
-    """The vectors that were given, with whatever is missing made by the encoder if it is a model."""
+    """The vectors that were given, with whatever is missing made by the encoder, if a model."""
     if not texts:
         return None
     if options.encoder not in BUILT_IN_ENCODERS:
@@ -72,13 +73,12 @@ def embedding(
             query_vector = embed([query], options.encoder)[0]
     if vectors is None:
         if query_vector is not None:
-            raise InputError("query_vector needs vectors from the same model. Pass both.")
+            raise OptionError("query_vector needs vectors from the same model.", "query_vector")
         return None
     asked = None if query_vector is None else _numbers(query_vector, "query_vector", 1)
     if asked is not None and len(asked) != vectors.shape[1]:
-        raise InputError(
-            f"query_vector has length {len(asked)}, but each of vectors has {vectors.shape[1]}."
-        )
+        message = f"query_vector has length {len(asked)}, but the vectors have {vectors.shape[1]}."
+        raise OptionError(message, "query_vector")
     if options.plain:
         return Embedding(vectors, None)
     return Embedding(_scaled(vectors), None if asked is None else _scaled(asked))
@@ -96,10 +96,10 @@ def _numbers(values: Any, name: str, dimensions: int) -> Floats:
     try:
         array = np.asarray(values.toarray() if hasattr(values, "toarray") else list(values), float)
     except (TypeError, ValueError) as error:
-        raise InputError(f"{name} must be {shape}, all of one length.") from error
+        raise OptionError(f"{name} must be {shape}, all of one length.", name) from error
     if array.ndim != dimensions:
-        raise InputError(f"{name} must be {shape}, but its shape is {array.shape}.")
+        raise OptionError(f"{name} must be {shape}, but its shape is {array.shape}.", name)
     if not np.isfinite(array).all():
         where = f" in row {np.argwhere(~np.isfinite(array))[0, 0]}" * (dimensions == 2)
-        raise InputError(f"{name} holds NaN or infinity{where}.")
+        raise OptionError(f"{name} holds NaN or infinity{where}.", name)
     return array

@@ -23,12 +23,13 @@ TOKEN = np.dtype(
         ("form", "i4"),
         ("term", "i4"),
         ("kind", "i1"),
+        ("length", "i1"),
         ("capital", "?"),
         ("bound", "?"),
         ("dangling", "?"),
     ]
 )
-_pack = struct.Struct("iib???").pack
+_pack = struct.Struct("=iibb???").pack
 
 LONGEST_WORD = 40  # beyond this it is a hash, an address or encoded data
 FAINT = 9.0  # a listed word with a weaker static vector is filler: "really", "using"
@@ -52,6 +53,11 @@ class Lexicon:
                 self._chunks[language] = _Chunks(self._describer(language))
             find = self._chunks[language].__getitem__
             return [b"".join(map(find, text.split())) + _A_MARK if text else b"" for text in texts]
+
+    def spelt(self, forms: Iterable[int]) -> str:
+        """A run of forms, as it was written."""
+        (_, first), *rest = map(self.forms.__getitem__, forms)
+        return first + "".join([joiner + word for joiner, word in rest])
 
     def is_full(self) -> bool:
         with self._lock:
@@ -81,12 +87,14 @@ class Lexicon:
             lowered.append(lower)
             term = terms.setdefault(words.unaccent(stem(lower)), len(terms))
             dangling = len(word) == 1 or (not capital and word.endswith(("ed", "ly", "ing")))
-            return _pack(len(forms) - 1, term, kind, capital, joiner in ("-", ".", "&"), dangling)
+            return _pack(
+                len(forms) - 1, term, kind, len(word), capital, joiner in ("-", ".", "&"), dangling
+            )
 
         return describe
 
 
-_A_MARK = _pack(0, 0, MARK, False, False, False)
+_A_MARK = _pack(0, 0, MARK, 0, False, False, False)
 _current = Lexicon()
 
 

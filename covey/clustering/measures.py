@@ -16,8 +16,8 @@ def silhouettes(distances: Floats, groups: Ints) -> Floats:
     within = sums[own] / np.maximum(sizes[groups] - 1, 1)
     sums[own] = np.inf
     nearest = (sums / sizes).min(1)
-    widths: Floats = (nearest - within) / np.maximum(np.maximum(within, nearest), TINY)
-    return widths * (sizes[groups] > 1)
+    widths = (nearest - within) / np.maximum(np.maximum(within, nearest), TINY)
+    return np.where(sizes[groups] > 1, widths, 0)
 
 
 def rss(products: Floats, groups: Ints) -> float:

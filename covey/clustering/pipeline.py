@@ -18,7 +18,7 @@ from covey.clustering.representation import Frequencies, Representation
 from covey.clustering.result import Cluster, Clustering
 from covey.clustering.space import Space
 from covey.errors import InputError, OptionError
-from covey.options import Options, validated
+from covey.options import Options, overridden, validated
 from covey.records import Fields, as_list, as_texts
 
 T = TypeVar("T")
@@ -90,9 +90,8 @@ class _Job(Generic[T]):
         self, parents: Sequence[str], positions: Sequence[int], changes: Mapping[str, Any]
     ) -> Clustering[T]:
         before = self.space.options
-        dropped = _NOT_INHERITED | ({"select"} if changes.keys() & {"k", "height"} else set())
-        kept = {name: getattr(before, name) for name in before.model_fields_set - dropped}
-        options = validated(Options, {**kept, **changes})
+        kept = {name: getattr(before, name) for name in before.model_fields_set - _NOT_INHERITED}
+        options = validated(Options, overridden(kept, changes))
         for name in _SETTLED:
             if getattr(options, name) != getattr(before, name):
                 raise OptionError(f"{name} cannot change here. Call covey.cluster again.", name)

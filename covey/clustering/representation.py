@@ -82,8 +82,7 @@ class Representation:
     def pieces(self) -> Ints:
         """For each term, its rows of the static table."""
         lowered = self.analysis.lexicon.lowered
-        found = static.pieces([lowered[form] for form in self.analysis.usual.tolist()])
-        return found
+        return static.pieces([lowered[form] for form in self.analysis.usual.tolist()])
 
     @cached_property
     def strengths(self) -> Floats:

@@ -157,5 +157,6 @@ def _components(products: Floats, dimensions: int) -> Floats:
         values, vectors = eigsh(centred, dimensions, which="LA", v0=start)
     else:
         values, vectors = np.linalg.eigh(centred)
-    points: Floats = (vectors * np.sqrt(np.maximum(values, 0)))[:, ::-1][:, :dimensions]
+    rank = max(1, np.count_nonzero(values > 1e-6 * values.max(initial=0)))
+    points: Floats = (vectors * np.sqrt(np.maximum(values, 0)))[:, ::-1][:, : min(rank, dimensions)]
     return points

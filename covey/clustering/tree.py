@@ -50,7 +50,7 @@ class Tree:
         return counts
 
     def pair_sums(self, matrix: Floats) -> Floats:
-        """The sum of a symmetric matrix over the pairs that share a group after 0, 1, 2... merges."""
+        """A symmetric matrix's sum over the pairs within groups, after 0, 1, 2... merges."""
         places, seams = self._layout
         order = np.argsort(places)
         after = np.arange(self.size) > np.arange(self.size)[:, None]
@@ -58,7 +58,7 @@ class Tree:
         joined = np.maximum.accumulate(after * np.append(0, seams + 1), axis=1)
         sums = np.bincount(joined.ravel(), matrix.take(order, 0).take(order, 1).ravel())
         sums[0] = 0
-        return 2 * sums.cumsum()
+        return np.cumsum(2.0 * sums, dtype=float)
 
     @cached_property
     def _layout(self) -> tuple[Ints, Ints]:

@@ -38,8 +38,8 @@ def embed(texts: Sequence[str], encoder: str | Encoder) -> NDArray[np.float32]:
             f"The encoder must give one finite vector a text, but for {counts.sum()} texts "
             f"it gave an array of shape {vectors.shape}."
         )
-    sums: NDArray[np.float32] = np.add.reduceat(vectors, counts.cumsum() - counts)
-    return sums / counts[:, None].astype(np.float32)
+    sums = np.add.reduceat(vectors, counts.cumsum() - counts)
+    return np.asarray(sums / counts[:, None], np.float32)
 
 
 def _passages(text: str) -> list[str]:

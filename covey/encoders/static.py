@@ -5,6 +5,7 @@ import struct
 from collections.abc import Callable, Iterable
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,7 +37,7 @@ def pieces(words: Iterable[str]) -> NDArray[np.uint16]:
     return np.frombuffer(b"".join(map(_pieces, words)), np.uint16).reshape(-1, WIDTH)
 
 
-def strengths(words: NDArray[np.uint16]) -> NDArray[np.float32]:
+def strengths(words: NDArray[np.integer[Any]]) -> NDArray[np.float32]:
     """About the length of each word's vector, which says how much the word tends to matter."""
     lengths: NDArray[np.float32] = np.sqrt(_squared_lengths()[words] @ np.ones(WIDTH, np.float32))
     return lengths

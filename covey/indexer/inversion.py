@@ -1,6 +1,5 @@
 """Turning a batch of documents into posting lists, with no Python step for each word read."""
 
-import functools
 import itertools
 from array import array
 from collections import Counter, defaultdict
@@ -99,8 +98,10 @@ class _Vocabulary:
 
     def __init__(self, analyser: _Analyser) -> None:
         self._analyser = analyser
-        numbered = functools.partial(defaultdict, itertools.count(1).__next__)
-        self.contexts: dict[str, dict[str, int]] = defaultdict(numbered)
+        numbers = itertools.count(1)
+        self.contexts: dict[str, dict[str, int]] = defaultdict(
+            lambda: defaultdict(numbers.__next__)
+        )
 
     def numbers(self, words: Iterable[str], context: str) -> "array[int]":
         return array("i", map(self.contexts[context].__getitem__, words))

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from covey.documents import Document, Key
+from covey.text.languages import SAMPLE_CHARS, detect
 
 
 class Settings(NamedTuple):
@@ -84,3 +85,10 @@ class Store(Protocol):
 
     def close(self) -> None:
         """Let go of files and connections. The next use opens them again."""
+
+
+def language_of(document: Document, setting: str) -> str:
+    """The language that a document is indexed in."""
+    if setting != "auto":
+        return setting
+    return detect(f"{document.title}\n{document.text[:SAMPLE_CHARS]}")

@@ -7,15 +7,14 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from covey.documents import Document, Key
+from covey.documents import Key
 from covey.errors import InputError, StoreError
 from covey.indexer import contents, folder, segment
 from covey.indexer.contents import Contents
 from covey.indexer.folding import folded
 from covey.indexer.segment import Record, Segment
 from covey.indexer.snapshot import Snapshot
-from covey.indexer.store import Change, Info, Settings, Stamp
-from covey.text.languages import SAMPLE_CHARS, detect
+from covey.indexer.store import Change, Info, Settings, Stamp, language_of
 
 ATTEMPTS = 10  # to open a commit before a writer's next one removes its files
 
@@ -92,7 +91,7 @@ class WhooshStore:
         segments = self.snapshot().segments
         _check_vectors(change, segments.values())
         language = (self.settings() or Settings()).language
-        batch = [(entry, _language(entry.document, language)) for entry in change.added.values()]
+        batch = [(entry, language_of(entry.document, language)) for entry in change.added.values()]
         with self._reporting():
             old = contents.read(self.path)
             replaced = _delete(change.added, old.records, segments)
@@ -145,9 +144,3 @@ def _check_vectors(change: Change, segments: Collection[Segment]) -> None:
     widths |= {0 if entry.vector is None else len(entry.vector) for entry in change.added.values()}
     if len(widths) > 1:
         raise InputError(f"The encoder's vectors must have one length, but have {sorted(widths)}.")
-
-
-def _language(document: Document, setting: str) -> str:
-    if setting != "auto":
-        return setting
-    return detect(f"{document.title}\n{document.text[:SAMPLE_CHARS]}")

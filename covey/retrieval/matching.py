@@ -57,7 +57,7 @@ class Matcher:
             starts = places - offset if starts is None else starts[_among(starts + offset, places)]
             if not len(starts):
                 break
-        documents = [] if starts is None else starts >> 32
+        documents = np.zeros(0) if starts is None else starts >> 32
         counts = np.bincount(np.asarray(documents, np.intp), minlength=self._snapshot.size)
         return counts.astype(np.float32) * self._snapshot.live
 

@@ -1,7 +1,6 @@
 """Running a query's tree over all documents at once, and ranking the matches by BM25F."""
 
 import functools
-import itertools
 import math
 from collections.abc import Callable, Collection
 from typing import NamedTuple, TypeVar
@@ -13,7 +12,8 @@ from covey.indexer.snapshot import Snapshot
 from covey.retrieval.keywords import keyword_test
 from covey.retrieval.matching import Counts, Matcher
 from covey.retrieval.query import And, Field, Node, Not, Or, Phrase, Plain, Word
-from covey.text.words import UNSPACED, split
+from covey.retrieval.shreds import rejoined
+from covey.text.words import split
 
 T = TypeVar("T")
 
@@ -85,31 +85,13 @@ class _Search:
 
     def _chunk(self, text: str, join: "_Join") -> Match:
         """What was typed without a space: its words, best of all in that very order."""
-        words = self._rejoined(split(text))
+        occurrences = functools.partial(self._matcher.phrase, "content")
+        words = rejoined(split(text), self._is_keyword, lambda word: occurrences(word).any())
         score = functools.partial(self._scored, self._matcher.word)
         levels, scores = self._combined(dict.fromkeys(words), score, self._is_keyword, join)
         if len(words) > 1 and levels.any():
-            levels[(levels == AS_TYPED) & (self._matcher.phrase("content", text) == 0)] = ALL_WORDS
+            levels[(levels == AS_TYPED) & (occurrences(text) == 0)] = ALL_WORDS
         return Match(levels, scores)
-
-    def _rejoined(self, words: list[str]) -> list[str]:
-        """A segmenter shreds a name that it does not know, and its characters match anything.
-
-        So a lone character joins its neighbour, if the corpus has the two together.
-        """
-        joined = words[:1]
-        for pair in itertools.pairwise(words):
-            longer = joined[-1] + pair[1]
-            if (
-                min(map(len, pair)) == 1
-                and UNSPACED.fullmatch(longer)
-                and all(map(self._is_keyword, pair))
-                and self._matcher.phrase("content", longer).any()
-            ):
-                joined[-1] = longer
-            else:
-                joined.append(pair[1])
-        return joined
 
     def _combined(
         self,

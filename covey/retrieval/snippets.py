@@ -128,7 +128,8 @@ def _passage(text: str, marks: list[_Mark], cut: tuple[bool, bool]) -> tuple[str
     start = max(0, anchor.start - LEAD_CHARS)
     if start and (space := re.search(r"\s", text[start : anchor.start])):
         start += space.end()
-    shown, spans = "… " if cut[0] or text[:start].strip() else "", []
+    shown = "… " if cut[0] or text[:start].strip() else ""
+    spans: list[Span] = []
     for mark in marks[bisect.bisect_left(marks, (start,)) :]:
         gap = _squeezed(text[start : mark.start])
         gap = gap.lstrip() if shown in ("", "… ") else gap

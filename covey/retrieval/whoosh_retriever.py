@@ -55,7 +55,11 @@ class WhooshRetriever:
     def suggest(self, query: str) -> str | None:
         snapshot = self._snapshot()
         matcher, words = Matcher(snapshot), split(plain_words(parse(query, snapshot.names)))
-        better = mended(query, words, snapshot.words, lambda w: matcher.word("content", w).any())
+
+        def occurs(word: str) -> bool:
+            return bool(matcher.word("content", word).any())
+
+        better = mended(query, words, snapshot.words, occurs)
         better = better[: limits.QUERY_CHARS]
         found = better != query and ranked(snapshot, parse(better, snapshot.names), 1)
         return better if found else None

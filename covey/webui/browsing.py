@@ -11,12 +11,13 @@ from covey import limits
 from covey.clustering.result import Cluster, Clustering
 from covey.documents import Hit
 from covey.index import Index
+from covey.options import CUTS
 from covey.retrieval.query import parse, plain_words, within
 from covey.retrieval.snippets import Highlighter
 from covey.text.words import split
 from covey.webui.facets import Facets, tags
 from covey.webui.results import Result
-from covey.webui.service import CUTS, Service
+from covey.webui.service import Service
 from covey.webui.state import OTHER, State
 
 PAGE_SIZE = 20

@@ -10,11 +10,9 @@ from covey import limits
 from covey.clustering.pipeline import cluster
 from covey.clustering.result import Clustering
 from covey.errors import InputError, OptionError
-from covey.options import BUILT_IN_ENCODERS, Options, validated
+from covey.options import BUILT_IN_ENCODERS, Options, overridden, validated
 from covey.search import Searcher
 from covey.webui.schemas import CappedOptions, ClusterRequest, SearchRequest
-
-CUTS = ("k", "height", "select")  # whoever gives one of these overrides them all
 
 
 @dataclass(frozen=True)
@@ -63,9 +61,7 @@ class Service:
         except OptionError:
             raise
         except InputError as error:
-            subject = str(error).split()[0]  # a message about an argument starts with its name
-            field = subject if subject in ClusterRequest.model_fields else "documents"
-            raise OptionError(str(error), field) from error
+            raise OptionError(str(error), "documents") from error
 
     def _chosen(self, request: CappedOptions) -> dict[str, Any]:
         given = request.given()
@@ -77,11 +73,6 @@ class Service:
                 if (given.get(name) or 0) > cap:
                     raise OptionError(f"Bad {name}: with gmm, the limit over HTTP is {cap}.", name)
         return overridden(self.options, given)
-
-
-def overridden(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
-    dropped = CUTS if given.keys() & {*CUTS} else ()
-    return {name: value for name, value in defaults.items() if name not in dropped} | dict(given)
 
 
 def current() -> Service:

@@ -26,7 +26,7 @@ class Fits:
         return np.array([(np.bincount(groups) >= min_size).sum() for groups in self.fits])
 
     def pair_sums(self, matrix: Floats) -> tuple[Floats, Floats]:
-        """For each candidate, over the ordered pairs within groups: the matrix's sum, and theirs."""
+        """Each candidate's sum of the matrix over the pairs within groups, and their number."""
         sums = [np.vdot(inside, matrix @ inside) for inside in map(members, self.fits)]
         pairs = [sizes @ (sizes - 1) for sizes in map(np.bincount, self.fits)]
         return np.array(sums) - matrix.trace(), np.array(pairs, float)

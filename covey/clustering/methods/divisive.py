@@ -33,7 +33,7 @@ def _divide(products: Floats, options: Options) -> Tree:
     queue(np.arange(len(products)), np.inf)
     while waiting:
         negated, _, rows, own = heapq.heappop(waiting)
-        groups = np.arange(len(rows))
+        groups: Ints = np.arange(len(rows))
         if len(rows) > options.branches:
             (found,) = kmeans.fit(own, [options.branches], options)
             groups = found if found.any() else groups  # equal points cannot be told apart

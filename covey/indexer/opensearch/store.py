@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from covey.documents import Document, Key
+from covey.documents import Key
 from covey.errors import InputError
 from covey.indexer import terms
 from covey.indexer.opensearch import bulk, layout
@@ -16,9 +16,8 @@ from covey.indexer.opensearch.connection import Connection, Json
 from covey.indexer.opensearch.layout import DOCUMENTS, Meta, token
 from covey.indexer.opensearch.lease import Lease
 from covey.indexer.rejections import Rejection
-from covey.indexer.store import Change, Info, Settings, Stamp
+from covey.indexer.store import Change, Info, Settings, Stamp, language_of
 from covey.records import USUAL_NAMES
-from covey.text.languages import SAMPLE_CHARS, detect
 
 PAGE = 2_000  # records, buckets or terms in one request
 FRESH_SECONDS = 1.0  # one search asks for the mapping several times
@@ -100,7 +99,7 @@ class OpenSearchStore:
             raise RuntimeError("commit belongs inside writing")
         self._lease.renew()
         meta = self._own_meta()
-        languages = {key: _language(e.document, meta) for key, e in change.added.items()}
+        languages = {key: language_of(e.document, meta.language) for key, e in change.added.items()}
         self._record(_widened(meta, change, languages.values()))
 
         # Nothing here is atomic, so a file is known, but unsigned, while its documents change.
@@ -212,11 +211,6 @@ class OpenSearchStore:
             if len(page["buckets"]) < PAGE:
                 return dict(counts.most_common())
             pages["after"] = page["after_key"]
-
-
-def _language(document: Document, meta: Meta) -> str:
-    sample = f"{document.title}\n{document.text[:SAMPLE_CHARS]}"
-    return detect(sample) if meta.language == "auto" else meta.language
 
 
 def _widened(meta: Meta, change: Change, languages: Iterable[str]) -> Meta:

@@ -1,0 +1,116 @@
+"""Making a label that reads well from a cluster's candidate phrases."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+import numpy as np
+
+from covey.clustering.analysis import TEXT, Tokens
+from covey.clustering.arrays import Mask
+from covey.clustering.lexicon import STOP, Lexicon
+from covey.clustering.phrases import MAX_CHARS, MAX_WORDS, Phrase
+
+COVERED = 0.8  # a phrase of several words is enough if this share of its cluster holds it
+SECOND = 0.24  # of the first phrase's score, which a second must reach
+OVERLAP = 0.5  # the worth, to a second phrase, of a result that the first covers already
+JOINED = 0.3  # of the rarer of two phrases' reach, at which they are shown as the one they make
+CONTINUED = 0.55  # a phrase that goes on with the same word this often is a fragment
+EXAMINED = 30  # occurrences, for a phrase's spelling and its neighbours
+
+
+@dataclass
+class Labeller:
+    """Labels the clusters of one result in turn, each unlike those before it."""
+
+    lexicon: Lexicon
+    tokens: Tokens
+    in_query: Mask  # for each term
+    topical: Mask
+    banned: list[list[int]]
+    _taken: list[set[int]] = field(default_factory=list)
+
+    def reserve(self, terms: Iterable[int]) -> None:
+        """Give no later cluster a label, or half of one, on the same topic."""
+        self._taken.append(self._topic(terms))
+
+    def label(self, phrases: list[Phrase], size: int) -> str:
+        """The best phrase, and a second if the first leaves much uncovered. Empty if none fits."""
+        first = next(filter(self._reads_well, phrases), None)
+        first = first or next((each for each in phrases if self._is_free(each.terms)), None)
+        if first is None:
+            return ""
+        second = self._second(first, phrases, size)
+        if second and (joined := self._joined(first, second, phrases)):
+            first = joined._replace(score=first.score)
+            second = self._second(first, phrases, size)
+        self.reserve(first.terms)
+        text = self._spelling(first)
+        if second and len(both := f"{text}, {self._spelling(second)}") <= MAX_CHARS:
+            self.reserve(first.terms + second.terms)
+            return both
+        return text
+
+    def _second(self, first: Phrase, phrases: list[Phrase], size: int) -> Phrase | None:
+        if first.reach >= COVERED * size and len(first.terms) > 1:
+            return None
+        covered, enough = self._rows(first), SECOND * first.score
+        for second in takewhile(lambda each: each.score >= enough, phrases):
+            terms = first.terms + second.terms
+            if len(terms) <= MAX_WORDS and set(first.terms).isdisjoint(second.terms):
+                overlap = len(self._rows(second) & covered) / second.reach
+                adds = second.score * (1 - (1 - OVERLAP) * overlap) >= enough
+                if adds and self._is_free(terms) and self._reads_well(second):
+                    return second
+        return None
+
+    def _joined(self, first: Phrase, second: Phrase, phrases: list[Phrase]) -> Phrase | None:
+        """The phrase that the two often make together: "Clipper chip", not "chip, Clipper"."""
+        both, often = {*first.terms, *second.terms}, JOINED * min(first.reach, second.reach)
+        fit = (each for each in phrases if each.reach >= often and both.issubset(each.terms))
+        return next(filter(self._reads_well, fit), None)
+
+    def _reads_well(self, phrase: Phrase) -> bool:
+        return self._is_free(phrase.terms) and not self._is_fragment(phrase)
+
+    def _is_free(self, terms: list[int]) -> bool:
+        holds_banned = any(
+            terms[at : at + len(part)] == part for part in self.banned for at in range(len(terms))
+        )
+        return not holds_banned and self._topic(terms) not in self._taken
+
+    def _is_fragment(self, phrase: Phrase) -> bool:
+        """Whether it is mostly part of something longer: "Hot Chili" or "Francisco"."""
+        starts = self._examined(phrase)
+        kind, term, often = self.tokens.kinds.item, self.tokens.terms.item, CONTINUED * len(starts)
+        for offset, edge in ((-1, phrase.terms[0]), (len(phrase.terms), phrase.terms[-1])):
+            beside = [term(start + offset) for start in starts if kind(start + offset) > STOP]
+            if len(beside) > often:
+                usual = max(beside, key=beside.count)
+                # The query goes without saying, but it must not be cut in two.
+                needed = self.in_query[edge] or not self.in_query[usual]
+                if needed and beside.count(usual) > often:
+                    return True
+        return False
+
+    def _spelling(self, phrase: Phrase) -> str:
+        """As it is most often written, and of two equally usual ways the one in lower case."""
+        forms, length = self.tokens.records["form"], len(phrase.terms)
+        ways = [forms[start : start + length].tobytes() for start in self._examined(phrase)]
+        spelt = {
+            way: self.lexicon.spelt(np.frombuffer(way, forms.dtype).tolist()) for way in set(ways)
+        }
+        usual = max(spelt, key=lambda way: (ways.count(way), spelt[way]))
+        return spelt[usual].removesuffix("'s").removesuffix("’s")
+
+    def _examined(self, phrase: Phrase) -> list[int]:
+        """Its places in running text, if it has a few: titles repeat, and capitalise every word."""
+        starts: list[int] = phrase.starts[:EXAMINED].tolist()
+        running = [start for start in starts if self.tokens.parts.item(start) == TEXT]
+        return running if len(running) > 1 else starts
+
+    def _rows(self, phrase: Phrase) -> set[int]:
+        return set(self.tokens.rows[phrase.starts].tolist())
+
+    def _topic(self, terms: Iterable[int]) -> set[int]:
+        return {term for term in terms if term >= 0 and self.topical[term]}
