@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from covey.clustering import lexicon
-from covey.clustering.arrays import Ints, Mask
+from covey.clustering.arrays import Ints, Mask, changes
 from covey.clustering.excerpts import Excerpt, site_names
-from covey.clustering.lexicon import CONTENT, MARK, TOKEN, WEAK, Lexicon
+from covey.clustering.lexicon import CONTENT, ENTRY, NOISE, WEAK
 from covey.options import Options
-from covey.text import languages
+from covey.text import languages, words
+from covey.text.scanning import LOWER, SPACE, Scan, scan
 
 TITLE, SITE, TEXT = PARTS = range(3)
 
@@ -22,14 +23,22 @@ DETECTED_CHARS = 64  # of each, at least
 MINORITY = 0.03  # a second language with less of the text than this is the detector's noise
 NAME_SHARE = 0.8  # of a word's uses inside a sentence, with a capital
 
+_BORDER = "\0"  # between the parts of the texts; as a mark, it ends a phrase
+
 
 @dataclass(frozen=True)
 class Tokens:
-    records: NDArray[Any]  # as in the lexicon
-    terms: Ints  # numbered by first appearance, which nothing read earlier can affect
+    """The words of all the texts, in order."""
+
+    terms: Ints
     kinds: Ints
+    dangling: Mask
     rows: Ints  # the text that each is in
     parts: Ints
+    starts: Ints  # these four as in a Scan
+    ends: Ints
+    gaps: Ints
+    cases: Ints
 
     def __getitem__(self, places: Ints) -> "Tokens":
         return Tokens(*(column.take(places) for column in vars(self).values()))
@@ -37,28 +46,31 @@ class Tokens:
 
 @dataclass(frozen=True)
 class Analysis:
-    lexicon: Lexicon
     languages: list[str]  # of each text
+    text: str  # all of them, joined
     tokens: Tokens
-    known_as: Ints  # each term's number in the lexicon
-    usual: Ints  # each term's most frequent form
+    usual: Ints  # for each term, a token that has its most frequent spelling
+    entries: NDArray[Any]  # for each term, the lexicon's entry of that spelling
 
     @cached_property
     def content(self) -> Mask:
         """For each term, whether it is ever a content word."""
         return np.bincount(self.tokens.terms, self.tokens.kinds == CONTENT, len(self.usual)) > 0
 
-    def spelling(self, term: int) -> str:
-        return self.lexicon.forms[int(self.usual[term])][1]
+    def spellings(self, terms: Ints) -> list[str]:
+        """These terms as they are most often written."""
+        starts, ends = self.tokens.starts[self.usual[terms]], self.tokens.ends[self.usual[terms]]
+        return list(map(self.text.__getitem__, map(slice, starts.tolist(), ends.tolist())))
 
     def readings(self, phrase: str) -> set[tuple[int, ...]]:
         """A phrase's terms in each of the texts' languages, with -1 for one that no text has."""
-        found = set()
-        for language in set(self.languages):
-            records = np.frombuffer(self.lexicon.read([phrase], language)[0], TOKEN)
-            same = records["term"][records["kind"] != MARK, None] == self.known_as
-            found.add(tuple(np.where(same.any(1), same @ np.arange(same.shape[1]), -1).tolist()))
-        return found
+
+        def term(word: str, language: str) -> int:
+            same = self.entries["stem"] == hash(languages.term(word, language))
+            return int(same.argmax()) if same.any() else -1
+
+        written = words.split(phrase)
+        return {tuple(term(word, each) for word in written) for each in set(self.languages)}
 
     def holds(self, phrases: Iterable[str]) -> Mask:
         """For each term, whether it is a word of one of these phrases."""
@@ -70,28 +82,25 @@ class Analysis:
 def analyse(texts: Sequence[Excerpt], options: Options) -> Analysis:
     """Split texts into tokens, each in its text's language."""
     spoken = _languages(texts) if options.language == "auto" else [options.language] * len(texts)
-    words, parts = lexicon.current(), site_names(texts)
-    rows: list[int] = []
-    read: list[bytes] = []
-    for language in dict.fromkeys(spoken):
-        own = [row for row, each in enumerate(spoken) if each == language]
-        read += words.read([part for row in own for part in parts[row]], language)
-        rows += own
+    pieces = [p if p.isascii() else words.segmented(p) for each in site_names(texts) for p in each]
+    text = _BORDER.join(["", *pieces, ""])
+    found = scan(text)
+    borders = np.cumsum([0, *map(len, pieces)]) + np.arange(len(pieces) + 1)
+    lengths = np.diff(np.searchsorted(found.starts, borders))
+    rows, parts = (each.repeat(lengths) for each in np.divmod(np.arange(len(pieces)), len(PARTS)))
 
-    records = np.frombuffer(b"".join(read), TOKEN)
-    lengths = np.fromiter(map(len, read), np.intp) // TOKEN.itemsize
-    place, part = np.divmod(np.arange(len(read)), len(PARTS))
-    terms, firsts = _by_first_appearance(records["term"])
-    row = np.array(rows, np.intp)[place]
-    tokens = Tokens(
-        records, terms, records["kind"].copy(), row.repeat(lengths), part.repeat(lengths)
-    )
-    analysis = Analysis(words, spoken, tokens, records["term"][firsts], _usual(tokens, len(firsts)))
-    _promote_names(tokens, len(firsts))
-    if len(set(spoken)) > 1:
-        tokens.kinds[_stops_anywhere(analysis)[terms]] = MARK
+    entries = _entries(text, found, spoken, rows)
+    terms, usual = _terms(entries["stem"], found.keys + found.cases, parts)
+    kinds = lexicon.kinds(entries, found)
+    tokens = Tokens(terms, kinds, entries["dangling"].copy(), rows, parts, *found[1:])
+    analysis = Analysis(spoken, text, tokens, usual, entries.take(usual))
+    _promote_names(tokens, len(usual))
+    if len(set(spoken)) > 1:  # a short text's own language is easily mistaken
+        stops = frozenset().union(*map(languages.never_topics, set(spoken)))
+        stopped = [word.lower() in stops for word in analysis.spellings(np.arange(len(usual)))]
+        kinds[np.array(stopped, bool)[terms]] = NOISE
     if options.stop_words:
-        tokens.kinds[analysis.holds(options.stop_words)[terms]] = MARK
+        kinds[analysis.holds(options.stop_words)[terms]] = NOISE
     return analysis
 
 
@@ -107,38 +116,40 @@ def _languages(texts: Sequence[Excerpt]) -> list[str]:
     return [code if code in common else common[0] for code in detected]
 
 
-def _stops_anywhere(analysis: Analysis) -> Mask:
-    """The terms that any of the languages stops, as a short text's own is easily mistaken."""
-    stops = frozenset().union(*map(languages.never_topics, set(analysis.languages)))
-    return np.array([analysis.lexicon.lowered[form] in stops for form in analysis.usual], bool)
+def _entries(text: str, found: Scan, spoken: list[str], rows: Ints) -> NDArray[Any]:
+    if len(set(spoken)) == 1:
+        return lexicon.look_up(text, found, spoken[0])
+    entries = np.empty(len(rows), ENTRY)
+    for language in set(spoken):
+        own = (np.array(spoken) == language)[rows]
+        entries[own] = lexicon.look_up(text, Scan(*(column[own] for column in found)), language)
+    return entries
 
 
-def _by_first_appearance(numbers: Ints) -> tuple[Ints, Ints]:
-    """The numbers replaced by 0, 1, 2... in order of appearance, and where each first appears."""
-    numbers, places = numbers.astype(np.intp), np.arange(len(numbers))
-    scratch = np.empty(numbers.max(initial=0) + 1, np.intp)
-    scratch[numbers] = len(numbers)
-    np.minimum.at(scratch, numbers, places)
-    firsts = np.flatnonzero(scratch[numbers] == places)
-    scratch[numbers[firsts]] = places[: len(firsts)]
-    return scratch[numbers], firsts
-
-
-def _usual(tokens: Tokens, terms: int) -> Ints:
-    """Each term's most frequent form. Titles capitalise every word, so running text counts more."""
-    forms, firsts = _by_first_appearance(tokens.records["form"])
-    votes = np.bincount(forms, 1 + (tokens.parts == TEXT)).astype(np.intp)
-    best = np.zeros(terms, np.intp)
-    np.maximum.at(best, tokens.terms[firsts], votes * len(forms) + firsts)
-    usual: Ints = tokens.records["form"][best % max(1, len(forms))]
-    return usual
+def _terms(stems: Ints, spellings: Ints, parts: Ints) -> tuple[Ints, Ints]:
+    """Each token's term, and for each term the first token with its most frequent spelling."""
+    size = len(stems)
+    keys = (stems << 16) | (spellings % np.uint64(65_521)).astype(np.int64)
+    order = keys.argsort()
+    new_spelling, new_term = changes(keys[order]), changes(keys[order] >> 16)
+    runs = np.flatnonzero(new_spelling)
+    # Titles capitalise every word, so a spelling counts for more in running text.
+    votes = np.add.reduceat(1 + (parts[order] == TEXT), runs)
+    merit = votes * size - np.minimum.reduceat(order, runs)
+    usual = -np.maximum.reduceat(merit, np.flatnonzero(new_term[runs])) % max(1, size)
+    # Numbered by that token's place, because the hashes differ from one process to the next.
+    numbers = np.zeros(size, np.intp)
+    numbers[usual] = 1
+    terms = np.empty(size, np.intp)
+    terms[order] = (numbers.cumsum() - 1)[usual][new_term.cumsum() - 1]
+    return terms, np.flatnonzero(numbers)
 
 
 def _promote_names(tokens: Tokens, terms: int) -> None:
     """A weak word that keeps its capital inside sentences is a name: "Microsoft", "Shell"."""
-    capital, weak = tokens.records["capital"], np.flatnonzero(tokens.kinds == WEAK)
-    inside = weak[(tokens.kinds[weak - 1] != MARK) & ~capital[weak - 1]]
+    weak = np.flatnonzero(tokens.kinds == WEAK)
+    inside = weak[(tokens.gaps[weak] == SPACE) & (tokens.cases[weak - 1] == LOWER)]
     uses = np.bincount(tokens.terms[inside], minlength=terms)
-    capitals = np.bincount(tokens.terms[inside], capital[inside], terms)
+    capitals = np.bincount(tokens.terms[inside], tokens.cases[inside] != LOWER, terms)
     names = (capitals >= 2) & (capitals >= NAME_SHARE * uses)
     tokens.kinds[weak[names[tokens.terms[weak]]]] = CONTENT

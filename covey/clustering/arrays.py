@@ -1,14 +1,9 @@
 """Array types and the few operations that every stage uses."""
 
-import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import ThreadpoolController
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
@@ -27,6 +22,22 @@ def unit(vectors: Floats) -> Floats:
 
 def share(mask: Mask) -> float:
     return np.count_nonzero(mask) / max(1, len(mask))
+
+
+def changes(values: Ints) -> Mask:
+    """Where each run of equal values begins."""
+    begins = np.ones(len(values), bool)
+    begins[1:] = values[1:] != values[:-1]
+    return begins
+
+
+def best_of_each(groups: Ints, scores: Floats, count: int) -> Ints:
+    """The places of each group's highest positive scores: by group, best first, earliest first."""
+    # Read as integers, positive floats keep their order, so one quick sort does for all three.
+    descending = 2**31 - scores.astype(np.float32).view(np.int32).astype(np.int64)
+    order = ((groups << 52 | descending >> 4 << 24) + np.arange(len(groups))).argsort()
+    ranked = groups[order]
+    return order[np.arange(len(order)) - np.searchsorted(ranked, ranked) < count]
 
 
 def cosines(products: Floats) -> Floats:
@@ -48,37 +59,3 @@ def renumbered(groups: Ints, kept: Mask) -> Ints:
     """The `kept` groups numbered without gaps, and the rest sent to Other."""
     numbers: Ints = np.append(np.where(kept, kept.cumsum() - 1, OTHER), OTHER)[groups]
     return numbers
-
-
-class _SingleThreaded:
-    """BLAS threads make small products several times slower when another core is busy.
-
-    The limit is process-wide, so the first caller sets it and the last one lifts it.
-    """
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._callers = 0
-        self._limit = ExitStack()
-
-    @contextmanager
-    def __call__(self) -> Iterator[None]:
-        with self._lock:
-            if not self._callers:
-                self._limit.enter_context(_thread_pools().limit(limits=1, user_api="blas"))
-            self._callers += 1
-        try:
-            yield
-        finally:
-            with self._lock:
-                self._callers -= 1
-                if not self._callers:
-                    self._limit.close()
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
-
-
-single_threaded = _SingleThreaded()

@@ -25,7 +25,9 @@ def excerpt(title: str, text: str, query_words: list[str]) -> Excerpt:
         starts = range(LEAD_CHARS, LEAD_CHARS + PASSAGES * stretch, stretch)
         passages = (_passage(text, start, start + stretch, query_words) for start in starts)
         text = " … ".join([_whole_words(text, 0, LEAD_CHARS), *passages])
-    return unmarked(_whole_words(title, 0, TITLE_CHARS)), unmarked(text)
+    if len(title) > TITLE_CHARS:
+        title = _whole_words(title, 0, TITLE_CHARS)
+    return unmarked(title), unmarked(text)
 
 
 def site_names(excerpts: Sequence[Excerpt]) -> list[tuple[str, str, str]]:

@@ -77,7 +77,8 @@ def features(known: Representation, rows: Ints, options: Options) -> Features:
     if known.embedding is not None:
         vectors = _without_query(known.embedding.vectors[rows], known.embedding.query)
         blocks.append(modelled**0.5 * _contrasted(vectors, spoken, *[SHARED_BY_MODEL] * 2))
-    return Features(np.hstack(blocks), _lexical(known, rows, counts).normalised(lexical**0.5))
+    dense = blocks[1] if len(blocks) == 2 else np.hstack(blocks)
+    return Features(dense, _lexical(known, rows, counts).normalised(lexical**0.5))
 
 
 def _plain(known: Representation, rows: Ints, counts: Cells) -> Features:
@@ -121,7 +122,7 @@ def _lexical(known: Representation, rows: Ints, counts: Cells) -> Cells:
 
 
 def _static(known: Representation, counts: Cells) -> Floats:
-    pieces = counts.expanded(known.pieces, len(static.table())).csr()
+    pieces = counts.expanded(known.analysis.entries["pieces"], len(static.table())).csr()
     vectors: Floats = pieces.astype(np.float32, copy=False) @ static.table()
     return vectors
 

@@ -1,12 +1,14 @@
 """Groups -> names: the top centroid terms, and a phrase or two that the results really use."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from covey.clustering import phrases
-from covey.clustering.arrays import OTHER, Floats, Ints, Mask
+from covey.clustering.analysis import Analysis
+from covey.clustering.arrays import OTHER, Floats, Ints, Mask, best_of_each
 from covey.clustering.features import idf
 from covey.clustering.space import Space
 from covey.clustering.wording import Labeller
@@ -46,7 +48,7 @@ def name(space: Space, groups: Ints, parents: Sequence[str]) -> list[Name]:
         tokens, owners[tokens.rows], weights, spread[1:], known.in_query
     )
 
-    labeller = Labeller(analysis.lexicon, tokens, known.in_query, topical, banned)
+    labeller = Labeller(analysis.text, tokens, known.in_query, topical, banned)
     for parent in parents:
         for terms in analysis.readings(parent):
             labeller.reserve(terms)
@@ -56,7 +58,7 @@ def name(space: Space, groups: Ints, parents: Sequence[str]) -> list[Name]:
         labels[group] = (
             labeller.label(candidates[group], sizes[group]) or f"Group {len(labels) + 1}"
         )
-    return [Name(labels[group], *_top_terms(space, each)) for group, each in enumerate(centroids)]
+    return [Name(labels[group], *top) for group, top in enumerate(_top_terms(analysis, centroids))]
 
 
 def _sample(rows: Ints, groups: Ints) -> tuple[Ints, Ints]:
@@ -79,7 +81,11 @@ def _centroids(space: Space, rows: Ints, groups: Ints, topical: Mask) -> tuple[I
     return spread, sums * (known.specificity * topical) / np.bincount(groups + 1)[1:, None]
 
 
-def _top_terms(space: Space, centroid: Floats) -> tuple[list[str], list[float]]:
-    present = np.flatnonzero(centroid > 0)
-    top = present[(-centroid[present]).argsort(kind="stable")[:TERMS]]
-    return list(map(space.representation.analysis.spelling, top.tolist())), centroid[top].tolist()
+def _top_terms(analysis: Analysis, centroids: Floats) -> Iterator[tuple[list[str], list[float]]]:
+    cells = np.flatnonzero(centroids > 0)
+    groups, terms = np.divmod(cells, centroids.shape[1])
+    weights = centroids.ravel()[cells]
+    top = best_of_each(groups, weights, TERMS)
+    spelt, weighed = analysis.spellings(terms[top]), weights[top].tolist()
+    for start, end in pairwise(np.searchsorted(groups[top], range(len(centroids) + 1)).tolist()):
+        yield spelt[start:end], weighed[start:end]

@@ -1,16 +1,18 @@
 """Finding the runs of words that could name each cluster."""
 
+from math import log
 from typing import NamedTuple
 
 import numpy as np
 
 from covey.clustering.analysis import SITE, Tokens
-from covey.clustering.arrays import TINY, Floats, Ints, Mask
-from covey.clustering.lexicon import CONTENT, MARK, STOP
+from covey.clustering.arrays import TINY, Floats, Ints, Mask, best_of_each, changes
+from covey.clustering.lexicon import CONTENT, STOP
+from covey.text.scanning import BREAK, JOINER, LOWER
 
 MAX_WORDS = 5
 MAX_CHARS = 50
-CONSIDERED = 20  # phrases a cluster
+CONSIDERED = 18  # phrases a cluster
 REACH_POWER = 0.6  # below 1, so that a full name can beat a word of it that is in more results
 # What a phrase keeps of its score for each further word, each stop word, and a dangling end.
 WORD_COST, STOP_COST, DANGLING_COST = 0.8, 0.85, 0.6
@@ -44,17 +46,16 @@ def candidates(
 
     # Sorted by a hash, the occurrences fall into runs: one for each phrase of each cluster.
     keys = (1 + terms) @ _HASH[1:] + groups[starts] * _HASH[0]
-    order = keys.argsort(kind="stable")
-    starts, fresh = starts[order], _changes(keys[order])
+    order = ((keys >> 24 << 24) + np.arange(len(keys))).argsort()  # stable, but quicker
+    starts, fresh = starts[order], changes(keys[order])
     firsts = np.flatnonzero(fresh)
-    reach = np.bincount(fresh.cumsum() - 1, fresh | _changes(tokens.rows[starts]))
+    reach = np.bincount(fresh.cumsum() - 1, fresh | changes(tokens.rows[starts]))
     terms, owners = terms[order[firsts]], groups[starts[firsts]]
     scores = worth[order[firsts]] * reach**REACH_POWER
 
     lonely = spread.max(1, initial=0) == 1  # nothing recurs in these clusters
     kept = np.flatnonzero((reach > 1) | (terms[:, 1] < 0) | lonely[owners])
-    kept = kept[np.lexsort((starts[firsts[kept]], -scores[kept], owners[kept]))]
-    kept = kept[np.arange(len(kept)) - np.searchsorted(owners[kept], owners[kept]) < CONSIDERED]
+    kept = kept[best_of_each(owners[kept], scores[kept], CONSIDERED)]
     found: list[list[Phrase]] = [[] for _ in weights]
     columns = (
         owners,
@@ -76,34 +77,31 @@ def _occurrences(
     tokens: Tokens, weight: Floats, recurs: Mask, in_query: Mask
 ) -> tuple[Ints, Ints, Floats]:
     """Where each candidate starts, its terms padded with -1, and its worth."""
-    kinds, records = tokens.kinds, tokens.records
+    kinds, gaps = tokens.kinds, tokens.gaps
     stop = kinds == STOP
-    word = (kinds != MARK) & (tokens.parts != SITE) & (recurs | stop)
+    edge = (kinds > STOP) & recurs & (tokens.parts != SITE)
+    stretches = ((gaps == BREAK) | ~(edge | stop)).cumsum()
     # A phrase neither starts nor ends on a stop word, or inside "breath-hold" or "os.path".
-    edge = word & ~stop
-    opens = np.flatnonzero(edge & ~records["bound"])
-    closes = edge & ~np.append(records["bound"], False)[1:]
-    window = np.minimum(opens[:, None] + _OFFSETS, len(kinds) - 1)
-    at, last = np.divmod(np.flatnonzero(closes[window]), MAX_WORDS)
+    opens = np.flatnonzero(edge & (gaps != JOINER))
+    closes = np.where(edge & (np.append(gaps, BREAK)[1:] != JOINER), stretches, -1)
+    window = opens[:, None] + _OFFSETS
+    whole = np.append(closes, [-1] * MAX_WORDS)[window] == stretches[opens, None]
+    at, last = np.divmod(np.flatnonzero(whole), MAX_WORDS)
     starts, ends = opens[at], opens[at] + last
 
     def total(values: Floats | Mask) -> Floats:
         sums = values.cumsum()
         return np.asarray(sums[ends] - sums[starts] + values[starts])
 
-    seeds = (kinds == CONTENT) & (weight >= SEED_WEIGHT)
-    short = total(records["length"]) + last <= MAX_CHARS
-    kept = np.flatnonzero(short & (total(seeds) > 0) & (total(~word) == 0))
-    at, last, starts, ends = at[kept], last[kept], starts[kept], ends[kept]
+    seeded = total((kinds == CONTENT) & (weight >= SEED_WEIGHT)) > 0
+    kept = np.flatnonzero(seeded & (tokens.ends[ends] - tokens.starts[starts] <= MAX_CHARS))
+    last, starts, ends = last[kept], starts[kept], ends[kept]
+    lower = tokens.cases == LOWER
     # Stop words belong inside a name ("Gears of War"). Elsewhere they make a piece of a sentence.
-    stops = total(stop) * (1 + (total(edge & ~records["capital"]) > 0))
-    fluency = WORD_COST**last * STOP_COST**stops * DANGLING_COST ** records["dangling"][ends]
+    stops = total(stop) * (1 + (total(edge & lower) > 0))
+    dangling = tokens.dangling[ends] & lower[ends]
+    fluency = np.exp(last * log(WORD_COST) + stops * log(STOP_COST) + dangling * log(DANGLING_COST))
     worth = fluency * total(edge * (weight + QUERY_WEIGHT * in_query[tokens.terms]))
-    terms = np.where(last[:, None] >= _OFFSETS, tokens.terms[window[at]], -1)
+    terms = tokens.terms.take(starts[:, None] + _OFFSETS, mode="clip")
+    terms[last[:, None] < _OFFSETS] = -1
     return starts, terms, worth.astype(np.float32)  # which rounds away the running sums' error
-
-
-def _changes(values: Ints) -> Mask:
-    changes = np.ones(len(values), bool)
-    changes[1:] = values[1:] != values[:-1]
-    return changes

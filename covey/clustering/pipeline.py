@@ -11,12 +11,13 @@ from numpy.typing import ArrayLike
 from covey import limits
 from covey.clustering import inputs, labels
 from covey.clustering.analysis import analyse
-from covey.clustering.arrays import OTHER, Ints, single_threaded
+from covey.clustering.arrays import OTHER, Ints
 from covey.clustering.excerpts import excerpt
 from covey.clustering.partition import Partition, partition
 from covey.clustering.representation import Frequencies, Representation
 from covey.clustering.result import Cluster, Clustering
 from covey.clustering.space import Space
+from covey.clustering.threads import single_threaded
 from covey.errors import InputError, OptionError
 from covey.options import Options, overridden, validated
 from covey.records import Fields, as_list, as_texts
@@ -61,7 +62,7 @@ def cluster(
     texts = [texts[position] for position in distinct.positions]
     given = None if given is None else given[distinct.positions]
     embedding = inputs.embedding(texts, query, given, query_vector, chosen)
-    with single_threaded():
+    with single_threaded:
         known = Representation(analyse(texts, chosen), query, embedding, frequencies, chosen)
         job = _Job(query, listed, fields, distinct.rows, Space(known, known.usable(), chosen))
         return job.run(np.arange(len(listed)), [])
@@ -97,7 +98,7 @@ class _Job(Generic[T]):
                 raise OptionError(f"{name} cannot change here. Call covey.cluster again.", name)
         chosen = np.array(positions, np.intp)
         space = self.space.narrow(self.rows[chosen], options)
-        with single_threaded():
+        with single_threaded:
             return _Job(self.query, self.results, self.fields, self.rows, space).run(
                 chosen, parents
             )
@@ -118,20 +119,22 @@ class _Job(Generic[T]):
         seconds = np.append(found.seconds, OTHER)[rows]
 
         def cluster(group: int, name: labels.Name) -> Cluster[T]:
-            own = np.flatnonzero(groups == group)
-            indices, real = positions[own].tolist(), group != OTHER
+            own, real = groups == group, group != OTHER
+            indices, near = positions[own].tolist(), closeness[own].tolist()
             return Cluster(
                 *name,
                 indices=indices,
                 documents=[self.results[index] for index in indices],
                 also=positions[seconds == group].tolist() if real else [],
-                cohesion=float(closeness[own].sum()) / len(own) if real else 0.0,
-                typical=indices[closeness[own].argmax()] if real else None,
+                cohesion=sum(near) / len(near) if real else 0.0,
+                typical=indices[near.index(max(near))] if real else None,
                 _split=partial(self.regroup, [*parents, name.label] if real else parents, indices),
             )
 
         # A result counts for its cluster between 1, if it is last, and 2, if it is first.
-        merit = np.bincount(groups + 1, np.linspace(2, 1, len(groups)), len(names) + 1)[1:]
+        merit = np.bincount(
+            groups + 1, 2 - np.arange(len(groups)) / max(1, len(groups)), len(names) + 1
+        )[1:]
         sampled = np.full(len(self.results), OTHER)
         sampled[positions] = np.where(rows < self.space.size, rows, OTHER)
         return Clustering(

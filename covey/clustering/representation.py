@@ -18,7 +18,7 @@ from covey.text import languages, words
 Frequencies = Callable[[Sequence[str]], Sequence[float]]
 
 PART_WEIGHTS = np.array([1.5, 0.3, 1.0], np.float32)  # title, site, text
-KIND_WEIGHTS = np.array([0, 0, 0.25, 0.7, 1], np.float32)  # mark, stop, weak, number, content
+KIND_WEIGHTS = np.array([0, 0, 0.25, 0.7, 1], np.float32)  # noise, stop, weak, number, content
 # Chinese and Japanese stop words are kept, because their characters are parts of other words.
 LOGOGRAPHIC = ("zh", "ja")
 LOGOGRAPHIC_WEIGHTS = np.array([0, 1, 1, 0.2, 1], np.float32)
@@ -79,15 +79,9 @@ class Representation:
         return self.analysis.holds([self.query])
 
     @cached_property
-    def pieces(self) -> Ints:
-        """For each term, its rows of the static table."""
-        lowered = self.analysis.lexicon.lowered
-        return static.pieces([lowered[form] for form in self.analysis.usual.tolist()])
-
-    @cached_property
     def strengths(self) -> Floats:
         """For each term, how much such a word tends to matter."""
-        return np.minimum(static.strengths(self.pieces), STRONGEST)
+        return np.minimum(static.strengths(self.analysis.entries["pieces"]), STRONGEST)
 
     @cached_property
     def query_vector(self) -> Floats:
@@ -103,7 +97,7 @@ class Representation:
             here = self.counts.spread() / max(1, self.size)
             widespread = np.argsort(-here, kind="stable")[:LOOKED_UP]
             language = statistics.mode(self.analysis.languages or [languages.DEFAULT])
-            spelt = map(self.analysis.spelling, widespread.tolist())
+            spelt = self.analysis.spellings(widespread)
             everywhere = np.array(self.frequencies([languages.term(w, language) for w in spelt]))
             unexplained = 1 - everywhere / np.maximum(here[widespread], TINY)
             specificity[widespread] = np.maximum(unexplained, LEAST_SPECIFICITY)
@@ -112,12 +106,13 @@ class Representation:
     @cached_property
     def fragments(self) -> Ints:
         """For each term, numbers from 1 for itself and, if it is foreign, for its parts."""
-        counts, lowered = self.counts, self.analysis.lexicon.lowered
+        counts = self.counts
         table = np.zeros((counts.shape[1], 5), np.intp)
         table[:, 0] = 1 + np.arange(len(table))
         numbers: dict[str, int] = {}
-        for term in np.unique(counts.columns[self.foreign[counts.rows]]).tolist():
-            parts = _parts(words.unaccent(lowered[self.analysis.usual[term]]))
+        foreign = np.unique(counts.columns[self.foreign[counts.rows]])
+        for term, word in zip(foreign.tolist(), self.analysis.spellings(foreign), strict=True):
+            parts = _parts(words.unaccent(word))
             found = [numbers.setdefault(part, len(table) + 1 + len(numbers)) for part in parts]
             table[term, 1 : 1 + len(found)] = found
         return table

@@ -80,6 +80,8 @@ def _by_k(space: Space, k: int, min_size: int) -> Choice:
         if len(numbers := np.flatnonzero(candidates.counts(size) == k)):
             break
     else:
+        if k == space.size:
+            return Choice(Fits([np.arange(k)]), 0, size)
         numbers = np.array([candidates.counts(size).argmax()])
     return Choice(candidates, int(numbers[-1]), size)
 

@@ -30,10 +30,11 @@ def set_aside(space: Space, groups: Ints, min_size: int) -> Ints:
 
 def extend(space: Space, sampled: Ints) -> Ints:
     """Give each row outside the sample to the nearest centroid, if it is near enough."""
-    groups = np.pad(sampled, (0, len(space.rows) - len(sampled)), constant_values=OTHER)
-    clustered = np.flatnonzero(groups != OTHER)
-    if len(groups) == len(sampled) or not len(clustered):
+    groups = np.full(len(space.rows), OTHER)
+    groups[: len(sampled)] = sampled
+    if len(groups) == len(sampled) or (sampled == OTHER).all():
         return groups
+    clustered = np.flatnonzero(groups != OTHER)
     closeness = space.closeness(groups)
     reach = UNSAMPLED_REACH * np.median(closeness[clustered, groups[clustered]])
     nearest = np.where(closeness.max(1) > reach, closeness.argmax(1), OTHER)

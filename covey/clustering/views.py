@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from covey.clustering import measures
-from covey.clustering.arrays import OTHER, Ints, single_threaded
+from covey.clustering.arrays import OTHER, Ints
 from covey.clustering.result import Clustering
+from covey.clustering.threads import single_threaded
 from covey.clustering.tsne import tsne
 
 
@@ -45,7 +46,7 @@ def scatter(found: Clustering[Any]) -> dict[int, tuple[float, float]]:
     space = found.space
     if not space.size:
         return {}
-    with single_threaded():
+    with single_threaded:
         points = np.pad(space.coordinates(2), ((0, 0), (0, 2)))[:, :2]
         if space.size > 3 and points.std() > 0:
             points = tsne(space.distances, points)

@@ -1,15 +1,15 @@
 """Making a label that reads well from a cluster's candidate phrases."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import takewhile
-
-import numpy as np
 
 from covey.clustering.analysis import TEXT, Tokens
 from covey.clustering.arrays import Mask
-from covey.clustering.lexicon import STOP, Lexicon
+from covey.clustering.lexicon import STOP
 from covey.clustering.phrases import MAX_CHARS, MAX_WORDS, Phrase
+from covey.text.scanning import BREAK
+from covey.text.words import SEAM
 
 COVERED = 0.8  # a phrase of several words is enough if this share of its cluster holds it
 SECOND = 0.24  # of the first phrase's score, which a second must reach
@@ -23,12 +23,18 @@ EXAMINED = 30  # occurrences, for a phrase's spelling and its neighbours
 class Labeller:
     """Labels the clusters of one result in turn, each unlike those before it."""
 
-    lexicon: Lexicon
+    text: str
     tokens: Tokens
     in_query: Mask  # for each term
     topical: Mask
     banned: list[list[int]]
-    _taken: list[set[int]] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._taken: list[set[int]] = []
+        # For each token, whether it and the one before are both significant, with no mark between.
+        significant = self.tokens.kinds > STOP
+        linked = significant[1:] & significant[:-1] & (self.tokens.gaps[1:] != BREAK)
+        self._linked = b"\0" + linked.tobytes() + b"\0"
 
     def reserve(self, terms: Iterable[int]) -> None:
         """Give no later cluster a label, or half of one, on the same topic."""
@@ -81,10 +87,11 @@ class Labeller:
 
     def _is_fragment(self, phrase: Phrase) -> bool:
         """Whether it is mostly part of something longer: "Hot Chili" or "Francisco"."""
-        starts = self._examined(phrase)
-        kind, term, often = self.tokens.kinds.item, self.tokens.terms.item, CONTINUED * len(starts)
-        for offset, edge in ((-1, phrase.terms[0]), (len(phrase.terms), phrase.terms[-1])):
-            beside = [term(start + offset) for start in starts if kind(start + offset) > STOP]
+        starts, length = self._examined(phrase), len(phrase.terms)
+        term, linked, often = self.tokens.terms.item, self._linked, CONTINUED * len(starts)
+        before = [term(start - 1) for start in starts if linked[start]]
+        after = [term(start + length) for start in starts if linked[start + length]]
+        for beside, edge in ((before, phrase.terms[0]), (after, phrase.terms[-1])):
             if len(beside) > often:
                 usual = max(beside, key=beside.count)
                 # The query goes without saying, but it must not be cut in two.
@@ -95,13 +102,10 @@ class Labeller:
 
     def _spelling(self, phrase: Phrase) -> str:
         """As it is most often written, and of two equally usual ways the one in lower case."""
-        forms, length = self.tokens.records["form"], len(phrase.terms)
-        ways = [forms[start : start + length].tobytes() for start in self._examined(phrase)]
-        spelt = {
-            way: self.lexicon.spelt(np.frombuffer(way, forms.dtype).tolist()) for way in set(ways)
-        }
-        usual = max(spelt, key=lambda way: (ways.count(way), spelt[way]))
-        return spelt[usual].removesuffix("'s").removesuffix("’s")
+        start, end, last = self.tokens.starts.item, self.tokens.ends.item, len(phrase.terms) - 1
+        ways = [self.text[start(at) : end(at + last)] for at in self._examined(phrase)]
+        usual = max(sorted(set(ways), reverse=True), key=ways.count)
+        return " ".join(usual.replace(SEAM, "").split()).removesuffix("'s").removesuffix("’s")
 
     def _examined(self, phrase: Phrase) -> list[int]:
         """Its places in running text, if it has a few: titles repeat, and capitalise every word."""

@@ -1,8 +1,7 @@
 """Static word vectors: the table of word pieces that ships in wordllama's wheel."""
 
 import functools
-import struct
-from collections.abc import Callable, Iterable
+from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -10,17 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
-from tokenizers import Token, Tokenizer
+from tokenizers import Tokenizer
 
 LANGUAGE = "en"  # the only one that the table was trained on
 WIDTH = 8  # pieces a word; one that has more is known by its first ones
-REMEMBERED_WORDS = 200_000
 
 # The strongest directions among common pieces carry grammar and register, not topic.
 COMMON_PIECES = slice(259, 12_000)  # before these come single bytes
 GENERIC_DIRECTIONS = 16
-
-_pack = struct.Struct(f"{WIDTH}H").pack
 
 
 @functools.cache
@@ -32,15 +28,23 @@ def table() -> NDArray[np.float32]:
     return rows
 
 
-def pieces(words: Iterable[str]) -> NDArray[np.uint16]:
+def pieces(words: Sequence[str]) -> NDArray[np.uint16]:
     """For each lower-case word, its rows of the table, padded with zeros."""
-    return np.frombuffer(b"".join(map(_pieces, words)), np.uint16).reshape(-1, WIDTH)
+    # One call is quicker than one a word. No piece spans two words, and a word's first is marked.
+    text = "▁" + "▁".join([word or "?" for word in words])
+    found = np.array([piece.id for piece in _tokenizer().tokenize(text)], np.intp)
+    begins = _begins_a_word()[found]
+    word = begins.cumsum() - 1
+    place = np.arange(len(found)) - np.flatnonzero(begins)[word]
+    rows = np.zeros((len(words) + 1, WIDTH + 1), np.uint16)
+    rows[word, np.minimum(place, WIDTH)] = found
+    return rows[: len(words), :WIDTH]
 
 
 def strengths(words: NDArray[np.integer[Any]]) -> NDArray[np.float32]:
-    """About the length of each word's vector, which says how much the word tends to matter."""
-    lengths: NDArray[np.float32] = np.sqrt(_squared_lengths()[words] @ np.ones(WIDTH, np.float32))
-    return lengths
+    """From rows of pieces, about each word's length as a vector: how much it tends to matter."""
+    squares = _squared_lengths()[words]
+    return np.asarray(np.sqrt(squares @ np.ones(squares.shape[-1], np.float32)))
 
 
 @functools.cache
@@ -51,12 +55,6 @@ def generic_directions() -> NDArray[np.float32]:
     return np.ascontiguousarray(directions[:, -GENERIC_DIRECTIONS:].T, np.float32)
 
 
-@functools.lru_cache(REMEMBERED_WORDS)
-def _pieces(word: str) -> bytes:
-    found = [piece.id for piece in _tokenize()(f"▁{word}")] if word else []
-    return _pack(*(found + [0] * WIDTH)[:WIDTH])
-
-
 @functools.cache
 def _squared_lengths() -> NDArray[np.float32]:
     squares: NDArray[np.float32] = np.einsum("ij,ij->i", table(), table())
@@ -64,10 +62,15 @@ def _squared_lengths() -> NDArray[np.float32]:
 
 
 @functools.cache
-def _tokenize() -> Callable[[str], list[Token]]:
+def _begins_a_word() -> NDArray[np.bool_]:
+    spelt = map(_tokenizer().id_to_token, range(len(table())))
+    return np.array([piece.startswith("▁") for piece in spelt])
+
+
+@functools.cache
+def _tokenizer() -> Any:
     path = _folder() / "tokenizers" / "l2_supercat_tokenizer_config.json"
-    tokenize: Callable[[str], list[Token]] = Tokenizer.from_file(str(path)).model.tokenize
-    return tokenize
+    return Tokenizer.from_file(str(path)).model
 
 
 def _folder() -> Path:

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from covey.clustering.arrays import Floats, Mask, single_threaded
+from covey.clustering.arrays import Floats, Mask
 from covey.clustering.result import Clustering
+from covey.clustering.threads import single_threaded
 from covey.errors import InputError
 from covey.evaluation import closeness, resampling
 from covey.options import Options, validated
@@ -143,7 +144,7 @@ def cluster_hypothesis(
         recalls.append(relevant.sum() / len(wanted))
         sizes.append(len(hits))
         if _is_testable(relevant):
-            with single_threaded():
+            with single_threaded:
                 if trial := _trial(searcher.cluster(hits, words, **options), relevant, random):
                     tally.add(key, trial)
         on_progress(1)

@@ -8,7 +8,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from covey.clustering.arrays import TINY, Floats, Ints, single_threaded
+from covey.clustering.arrays import TINY, Floats, Ints
+from covey.clustering.threads import single_threaded
 
 SEED = 0
 BOOTSTRAPS = 2_000
@@ -50,7 +51,7 @@ def p_value(observed: Floats, by_chance: Floats) -> Floats:
 def _resampled(samples: Sequence[Floats], draw: Draw, times: int) -> Floats:
     random = np.random.default_rng(SEED)
     means = np.zeros((times, samples[0].shape[1]))
-    with single_threaded():
+    with single_threaded:
         for sample in samples:
             n = len(sample)
             for batch in np.array_split(means, 1 + times * n // BATCH_CELLS):

@@ -3,7 +3,7 @@
 import functools
 import re
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from importlib.resources import files
 
 import pycld2
@@ -63,11 +63,16 @@ def never_topics(language: str) -> frozenset[str]:
 
 def term(word: str, language: str) -> str:
     """What all spellings and inflections of a word share: its stem, without case or accents."""
-    return unaccent(stemmer(language)(lower(word, language)))
+    return unaccent(_stemmer(language)(lower(word, language)))
 
 
-def stemmer(language: str) -> Callable[[str], str]:
-    """From a lower-case word to its stem. One thread at a time may use it."""
+def stems(lowered: Iterable[str], language: str) -> list[str]:
+    """The terms of words that are in lower case already."""
+    stemmed = map(_stemmer(language), lowered)
+    return [stem if stem.isascii() else unaccent(stem) for stem in stemmed]
+
+
+def _stemmer(language: str) -> Callable[[str], str]:
     made: dict[str, Callable[[str], str]] = vars(_stemmers)
     if language not in made:
         particles = functools.partial(_KOREAN_PARTICLES.sub, "")

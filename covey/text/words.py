@@ -11,39 +11,31 @@ UNSPACED = re.compile(
     "\u3005\u3041-\u309f\u30a1-\u30fa\u30fc-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f]+"
 )
 SEAM = "\u200b"  # stands between two words that were written without a space
-_JOINERS = f"-./&{SEAM}"
 
 # `\w` leaves out combining marks, without which Hindi or Thai words fall apart.
 _MARKS = "".join(
     char for char in map(chr, range(0x300, 0x1800)) if unicodedata.category(char) in ("Mn", "Mc")
 )
-_LETTER = f"[\\w{_MARKS}\u3099\u309a]"
-# Beside runs of letters: don't, B-52, 3.14, C++, C# and .NET.
-_WORD = (
-    rf"{_LETTER}+(?:['’]{_LETTER}+|(?<=\b[A-Za-z])-\d\w*|(?<=\d)(?:\.\d+)+"
-    r"|(?<=[A-Za-z])(?:\+\+|(?<=\b[A-Za-z])#(?!\w)))?"
+LETTER = f"[\\w{_MARKS}\u3099\u309a]"
+# Punctuation that is part of a word. Each pattern starts with it, which makes it quick to find.
+_INSIDE = (
+    *(rf"{apostrophe}(?<=\w.)(?={LETTER})" for apostrophe in "'’"),  # don't
+    r"-(?=\d)(?<=\b[A-Za-z]-)",  # B-52
+    r"\.(?=\d)(?<=\d\.)",  # 3.14
 )
-WORD = re.compile(rf"{_WORD}|\.(?i:net)\b")
-_TOKEN = re.compile(rf"{_WORD}|(?:{SEAM}|\b[-./&]){_WORD}|\.(?i:net)\b|\S")
+_AFTER = (r"\+\+(?<=[A-Za-z]..)", r"#(?<=\b[A-Za-z]#)(?!\w)")  # C++, C#
+_BEFORE = r"\.(?=[Nn][Ee][Tt]\b)"  # .NET
+ATTACHED = tuple(map(re.compile, (*_INSIDE, *_AFTER, _BEFORE)))
+WORD = re.compile(
+    rf"{LETTER}+(?:(?:{'|'.join(_INSIDE)}){LETTER}+)*(?:{'|'.join(_AFTER)})?|{_BEFORE}\w+"
+)
 _ACCENT = re.compile("(?<=[a-zα-ω])[\u0300-\u036f]+")  # elsewhere a mark makes another letter
 _STROKED = str.maketrans({"ı": "i", "ł": "l", "ø": "o", "đ": "d", "œ": "oe", "æ": "ae", "ς": "σ"})
 
 
 def split(text: str) -> list[str]:
     """The words of a text, as written."""
-    return WORD.findall(_segmented(text))
-
-
-def tokens(text: str) -> list[str]:
-    """Words and punctuation marks. A word keeps what joins it to the last: "breath", "-hold"."""
-    return _TOKEN.findall(_segmented(text))
-
-
-def unjoined(token: str) -> tuple[str, str]:
-    """What stands between a token and the one before it, and the token itself."""
-    if token[0] not in _JOINERS or len(token) == 1 or token.lower() == ".net":
-        return " ", token
-    return token[0].strip(SEAM), token[1:]
+    return WORD.findall(segmented(text))
 
 
 def lower(word: str, language: str) -> str:
@@ -63,7 +55,8 @@ def unaccent(word: str) -> str:
     return unicodedata.normalize("NFC", bare)
 
 
-def _segmented(text: str) -> str:
+def segmented(text: str) -> str:
+    """A text with a SEAM between the words of scripts that have no spaces."""
     if text.isascii():
         return text
     return UNSPACED.sub(lambda run: SEAM.join(["", *WordBreaker(run[0], "en"), ""]), text)

@@ -13,7 +13,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import covey
 from covey.clustering import excerpts, lexicon, views
-from tests.clustering.samples import GOLD, JAGUAR, SENSES, groups, placed
+from tests.clustering.samples import GOLD, JAGUAR, SENSES, placed
 
 FOUND = covey.cluster(JAGUAR, "jaguar")
 
@@ -124,10 +124,10 @@ def test_the_cut_needs_no_scale(senses, size):
     assert adjusted_rand_score(truth, covey.cluster(results).assignments) > 0.9
 
 
-def test_a_full_lexicon_is_replaced_without_harm_to_earlier_results(monkeypatch):
-    monkeypatch.setattr(lexicon, "CAPACITY", 10)
-    assert groups(covey.cluster(JAGUAR, "jaguar")) == groups(FOUND)
-    assert groups(FOUND.gather(FOUND.clusters)) == groups(FOUND)
+def test_words_that_fight_for_the_lexicons_slots_change_nothing(monkeypatch):
+    monkeypatch.setattr(lexicon, "SLOT_BITS", 2)
+    for _ in range(2):
+        assert covey.cluster(JAGUAR, "jaguar").to_dict() == FOUND.to_dict()
 
 
 GUEST = """
