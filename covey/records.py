@@ -127,10 +127,12 @@ def _checked(fields: Fields | None) -> _Named:
 def _as_record(result: Any, named: _Named) -> Mapping[Any, Any]:
     if isinstance(result, dict):
         return result
+    if isinstance(result, str):
+        return {"text": result}
     if isinstance(result, Hit | Document):
         own = {role: getattr(result, role) for role in USUAL_NAMES}
         return {**result.fields, **own}
-    if isinstance(result, str | bytes | Real | list) or _is_missing(result):
+    if isinstance(result, bytes | Real | list) or _is_missing(result):
         return {"text": result}
     if hasattr(result, "keys"):  # other mappings, database rows, Whoosh's hits
         return {"score": getattr(result, "score", None), **dict(result)}

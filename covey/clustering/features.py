@@ -26,6 +26,7 @@ QUERY_REMOVED = 0.7
 # The mean cosine that dense vectors may keep. All that they share beyond it is taken out, so that
 # a narrow corpus, or a language that the encoder does not know, cannot look like one topic.
 SHARED, SHARED_IF_FOREIGN, SHARED_BY_MODEL = 0.3, 0.0, 0.08
+BLOCK = 2_000  # rows that are worked on together, to stay in the cache
 
 
 @dataclass(frozen=True)
@@ -70,12 +71,10 @@ def features(known: Representation, rows: Ints, options: Options) -> Features:
     spoken = np.array(known.analysis.languages)[rows]
     blocks: list[Floats] = [np.zeros((len(rows), 0), np.float32)]
     if meant:
-        generic = static.generic_directions()
-        both = _static(known, counts), known.query_vector
-        vectors = _without_query(*(each - each @ generic.T @ generic for each in both))
+        vectors = _without(_static(known, counts), known.query_vector, static.generic_directions())
         blocks.append(meant**0.5 * _contrasted(vectors, spoken, SHARED, SHARED_IF_FOREIGN))
     if known.embedding is not None:
-        vectors = _without_query(known.embedding.vectors[rows], known.embedding.query)
+        vectors = _without(known.embedding.vectors[rows], known.embedding.query)
         blocks.append(modelled**0.5 * _contrasted(vectors, spoken, *[SHARED_BY_MODEL] * 2))
     dense = blocks[1] if len(blocks) == 2 else np.hstack(blocks)
     return Features(dense, _lexical(known, rows, counts).normalised(lexical**0.5))
@@ -127,17 +126,23 @@ def _static(known: Representation, counts: Cells) -> Floats:
     return vectors
 
 
-def _without_query(vectors: Floats, query: Floats | None) -> Floats:
+def _without(vectors: Floats, query: Floats | None, generic: Floats | None = None) -> Floats:
+    """Unit vectors, made in place, without these orthonormal directions or most of the query's."""
+    removed = np.zeros((0, vectors.shape[1]), vectors.dtype) if generic is None else generic
     if query is not None:
-        query = unit(query)
-        vectors = vectors - (QUERY_REMOVED * (vectors @ query))[:, None] * query
-    return unit(vectors)
+        query = QUERY_REMOVED**0.5 * unit(query - query @ removed.T @ removed)
+        removed = np.vstack([removed, query])
+    for start in range(0, len(vectors), BLOCK):
+        block = vectors[start : start + BLOCK]
+        block[:] = unit(block - block @ removed.T @ removed)
+    return vectors
 
 
 def _contrasted(vectors: Floats, spoken: NDArray[np.str_], shared: float, foreign: float) -> Floats:
     """Each language centred apart, because a language is itself something that vectors share."""
     for language in set(spoken.tolist()):
         own = spoken == language
+        own = slice(None) if own.all() else own  # which saves a copy
         vectors[own] = _centred(vectors[own], shared if language == static.LANGUAGE else foreign)
     return vectors
 

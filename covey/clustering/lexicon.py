@@ -68,7 +68,7 @@ def look_up(text: str, found: Scan, language: str) -> NDArray[Any]:
 
 def kinds(entries: NDArray[Any], found: Scan) -> NDArray[np.int8]:
     """The kind of each word as it is written here."""
-    return _BY_CASE.take(entries["kind"] * 3 + found.cases)
+    return np.asarray(_BY_CASE.take(entries["kind"] * 3 + found.cases))
 
 
 def _described(written: list[str], language: str) -> NDArray[Any]:

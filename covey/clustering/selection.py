@@ -17,6 +17,7 @@ from covey.clustering.tree import Tree
 METHODS: dict[str, Method] = {"hac": hac, "kmeans": kmeans, "divisive": divisive, "gmm": gmm}
 
 USUAL_MAX_K = 15
+COVERAGE = 0.6  # of the results, which clusters must hold unless no candidate's do
 AUTO_MAX_K = 40  # more than a reader can take in; `split` gives the rest
 
 
@@ -94,11 +95,14 @@ def _by_criterion(space: Space, min_size: int) -> Choice:
         most = min(max(most, int(2.5 * space.size**0.5)), AUTO_MAX_K)
     most = min(options.max_k or max(most, options.min_k), space.size - 1, space.size // min_size)
     ks = range(max(1, min(options.min_k, most)), max(1, most) + 1)
-    candidates = METHODS[options.method](space, ks)
+    sparing = [k for k in ks if options.max_k or k <= ks[0] + USUAL_MAX_K or k % 4 == 0]
+    candidates = METHODS[options.method](space, sparing)
     counts = candidates.counts(min_size)
     admitted = (counts >= min(ks[0], counts.max())) & (counts <= ks[-1])
     if options.plain:  # there is no Other to take small groups
         admitted &= counts == candidates.counts(1)
+    elif (ample := admitted & (candidates.covered(min_size) >= COVERAGE * space.size)).any():
+        admitted = ample
     entrants = np.flatnonzero(admitted)
     if not len(entrants):
         return _undivided(space, min_size)

@@ -11,8 +11,8 @@ from covey.clustering.representation import Representation
 from covey.options import Options
 
 # Comparing all pairs is cubic here, so beyond these sizes a sample is clustered.
-WHOLE = 500
-LARGEST_SAMPLE = 1_200
+WHOLE = 400
+LARGEST_SAMPLE = 1_000
 SAMPLED_PER_CLUSTER = 4  # at least, when k is given
 
 CENTRING = 0.25  # the part of the mean vector that is taken out before smoothing
@@ -40,7 +40,7 @@ class Space:
     def size(self) -> int:
         """The number of rows that are compared in pairs: the first ones."""
         total = len(self.rows)
-        sample = min(max(WHOLE, int(12 * total**0.5)), LARGEST_SAMPLE)
+        sample = min(max(WHOLE, int(10 * total**0.5)), LARGEST_SAMPLE)
         wanted = SAMPLED_PER_CLUSTER * (self.options.k or self.options.min_k)
         return total if self.options.plain else min(total, max(sample, wanted))
 

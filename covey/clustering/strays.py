@@ -3,9 +3,11 @@
 import numpy as np
 
 from covey.clustering.arrays import OTHER, TINY, Ints, members, renumbered
+from covey.clustering.features import breadth
 from covey.clustering.space import Space
 
 ADOPTION = 0.42  # a leftover joins a cluster whose centroid is at least this similar
+BROAD_ADOPTION = 0.25  # less this among many results, where smoothing is gentler
 UNSAMPLED_REACH = 0.4  # of a sampled member's usual similarity to its centroid
 
 
@@ -17,7 +19,9 @@ def set_aside(space: Space, groups: Ints, min_size: int) -> Ints:
     inside = members(groups)
     sums = space.similarity @ inside
     closeness = sums / np.sqrt(np.maximum((sums * inside).sum(0), TINY))
-    adopted = (groups == OTHER) & (closeness.max(1) > ADOPTION)
+    adopted = (groups == OTHER) & (
+        closeness.max(1) > ADOPTION - BROAD_ADOPTION * breadth(space.size)
+    )
     groups = np.where(adopted, closeness.argmax(1), groups)
 
     tied = (space.related & (groups == groups[:, None])).any(1) | (min_size == 1)

@@ -1,11 +1,12 @@
 """A hierarchy of groups, and the ways to cut it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from covey.clustering.arrays import Floats, Ints
+from covey.clustering.arrays import Floats, Ints, Mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,11 +44,13 @@ class Tree:
         """A height between the last of these merges and the next."""
         return float(self.heights[max(0, merges - 1) : merges + 1].mean()) / (1 + (merges == 0))
 
-    def counts(self, min_size: int) -> Ints:
-        """The number of groups of at least `min_size` leaves after 0, 1, 2... merges."""
-        change = (self.linkage[:, 3] >= min_size) - (self.child_sizes >= min_size).sum(1)
-        counts: Ints = np.append(self.size * (min_size <= 1), change).cumsum()
-        return counts
+    def total(self, of_size: Callable[[Ints], Ints | Mask]) -> Ints:
+        """The sum over the groups of a function of their size, after 0, 1, 2... merges."""
+        left, right = self.child_sizes.T
+        worth = of_size(np.arange(self.size + 1)).astype(np.intp)
+        return np.append(
+            self.size * worth[1], worth[left + right] - worth[left] - worth[right]
+        ).cumsum()
 
     def pair_sums(self, matrix: Floats) -> Floats:
         """A symmetric matrix's sum over the pairs within groups, after 0, 1, 2... merges."""

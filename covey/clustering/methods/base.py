@@ -25,6 +25,10 @@ class Fits:
         """Each candidate's number of groups with at least so many rows."""
         return np.array([(np.bincount(groups) >= min_size).sum() for groups in self.fits])
 
+    def covered(self, min_size: int) -> Ints:
+        """Each candidate's number of rows in such groups."""
+        return np.array([each[each >= min_size].sum() for each in map(np.bincount, self.fits)])
+
     def pair_sums(self, matrix: Floats) -> tuple[Floats, Floats]:
         """Each candidate's sum of the matrix over the pairs within groups, and their number."""
         sums = [np.vdot(inside, matrix @ inside) for inside in map(members, self.fits)]
@@ -42,12 +46,13 @@ class Cuts:
         return self.tree.cut(candidate)
 
     def counts(self, min_size: int) -> Ints:
-        return self.tree.counts(min_size)
+        return self.tree.total(lambda sizes: sizes >= min_size)
+
+    def covered(self, min_size: int) -> Ints:
+        return self.tree.total(lambda sizes: sizes * (sizes >= min_size))
 
     def pair_sums(self, matrix: Floats) -> tuple[Floats, Floats]:
-        return self.tree.pair_sums(matrix), 2.0 * np.append(
-            0, self.tree.child_sizes.prod(1)
-        ).cumsum()
+        return self.tree.pair_sums(matrix), self.tree.total(lambda sizes: sizes * (sizes - 1)) * 1.0
 
 
 Candidates = Fits | Cuts

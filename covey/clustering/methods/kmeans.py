@@ -7,14 +7,15 @@ dozens of tiny fits, and scikit-learn's set-up for one costs more than all their
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.sparse import csc_array
 
-from covey.clustering.arrays import TINY, Floats, Ints, members, renumbered
+from covey.clustering.arrays import TINY, Floats, Ints, renumbered
 from covey.clustering.methods.base import Fits
 from covey.clustering.methods.hac import agglomerate
 from covey.clustering.space import Space, squared_distances
 from covey.options import Options
 
-BATCH_CELLS = 20_000_000  # centroids times points in one pass, to bound memory
+BATCH_CELLS = 200_000  # centroids times points in one pass, so that they stay in the cache
 
 
 def kmeans(space: Space, ks: Sequence[int]) -> Fits:
@@ -37,20 +38,29 @@ def lloyd(products: Floats, runs: Ints, options: Options) -> Floats:
     costs = np.full(len(runs), np.inf)
     active = np.arange(len(runs))
     for _ in range(options.max_iterations):
-        inside = members(runs[active].ravel()).reshape(len(active), len(products), -1)
-        sizes = inside.sum(1, keepdims=True)
-        centroids = inside / np.maximum(sizes, 1)
-        towards = products @ centroids
-        lengths = np.where(sizes > 0, np.einsum("rnk,rnk->rk", towards, centroids)[:, None], np.inf)
-        gaps = lengths - 2 * towards  # squared distance, less the point's own squared length
-        nearest = gaps.argmin(2)
-        cost = np.take_along_axis(gaps, nearest[..., None], 2).sum((1, 2)) + products.trace()
+        gaps = _gaps(products, runs[active])
+        nearest, cost = gaps.argmin(1), gaps.min(1).sum(1, dtype=float) + products.trace()
         moving = (nearest != runs[active]).any(1)
         moving &= costs[active] - cost > options.tolerance * cost
         runs[active], costs[active] = nearest, cost
         if not len(active := active[moving]):
             break
     return costs
+
+
+def _gaps(products: Floats, runs: Ints) -> Floats:
+    """By run, centroid and point: their squared distance, less the point's own squared length."""
+    (count, size), k = runs.shape, runs.max() + 1
+    centroids = (runs + k * np.arange(count)[:, None]).T.ravel()  # each point's, in each run
+    sizes = np.bincount(centroids, minlength=count * k)
+    shares = (1 / sizes[centroids]).astype(products.dtype)
+    means = csc_array((shares, centroids, count * np.arange(size + 1)), (count * k, size))
+    gaps: Floats = means @ products
+    own = gaps[centroids, np.arange(size).repeat(count)]
+    lengths = np.where(sizes > 0, np.bincount(centroids, shares * own, count * k), np.inf)
+    gaps *= -2
+    gaps += lengths.astype(gaps.dtype)[:, None]
+    return gaps.reshape(count, k, size)
 
 
 def _starts(products: Floats, ks: Sequence[int], options: Options) -> Ints:
