@@ -73,7 +73,7 @@ class Options(BaseModel):
     init: Literal["k-means++", "random", "farthest", "hac"] = "k-means++"
     """kmeans, divisive: how the first centroids are chosen."""
     restarts: Annotated[int, Field(ge=1, le=100)] = 3
-    """kmeans, divisive, gmm: the number of runs, of which the best is kept."""
+    """kmeans, divisive, gmm: the number of k-means runs, of which the best is kept."""
     tolerance: Annotated[float, Field(ge=0)] = 1e-4
     """kmeans, divisive, gmm: stop at a smaller change; 0 waits for an unchanged partition."""
     max_iterations: Annotated[int, Field(ge=1, le=10_000)] = 100

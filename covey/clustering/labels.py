@@ -16,7 +16,7 @@ from covey.clustering.wording import Labeller
 TERMS = 8
 READ = 5_000  # results; more would not change the names
 # A term names a cluster well if few other results have it, and if such a word says much.
-EXCLUSIVENESS_POWER, STRENGTH_WEIGHT = 0.5, 0.25
+EXCLUSIVENESS_POWER, STRENGTH_POWER = 0.8, 0.7
 PARENT_WEIGHT = 0.01  # of a word that a label above has used
 
 
@@ -39,7 +39,7 @@ def name(space: Space, groups: Ints, parents: Sequence[str]) -> list[Name]:
 
     spread, centroids = _centroids(space, rows, groups, topical)
     weights = centroids * (spread[1:] / np.maximum(spread.sum(0), 1)) ** EXCLUSIVENESS_POWER
-    weights *= known.strengths**STRENGTH_WEIGHT
+    weights *= known.strengths**STRENGTH_POWER
     weights[:, analysis.holds(parents)] *= PARENT_WEIGHT
     owners = np.full(known.size, OTHER)
     owners[rows] = groups

@@ -13,11 +13,11 @@ from covey.text.scanning import BREAK, JOINER, LOWER
 MAX_WORDS = 5
 MAX_CHARS = 50
 CONSIDERED = 18  # phrases a cluster
-REACH_POWER = 0.6  # below 1, so that a full name can beat a word of it that is in more results
+REACH_POWER = 0.45  # below 1, so that a full name can beat a word of it that is in more results
 # What a phrase keeps of its score for each further word, each stop word, and a dangling end.
-WORD_COST, STOP_COST, DANGLING_COST = 0.8, 0.85, 0.6
+WORD_COST, STOP_COST, DANGLING_COST = 0.8, 0.8, 0.65
 # These are shares of the weight of the cluster's best term.
-QUERY_WEIGHT = 0.1  # "Atari Jaguar" reads better than "Atari"
+QUERY_WEIGHT = 0.07  # "Atari Jaguar" reads better than "Atari"
 SEED_WEIGHT = 0.1  # a phrase holds at least one term this weighty
 LONE_WEIGHT = 0.5  # with this much, even a word that only one result has is a candidate
 

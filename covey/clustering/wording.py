@@ -11,8 +11,8 @@ from covey.clustering.phrases import MAX_CHARS, MAX_WORDS, Phrase
 from covey.text.scanning import BREAK
 from covey.text.words import SEAM
 
-COVERED = 0.8  # a phrase of several words is enough if this share of its cluster holds it
-SECOND = 0.24  # of the first phrase's score, which a second must reach
+COVERED = 0.85  # a phrase of several words is enough if this share of its cluster holds it
+SECOND = 0.21  # of the first phrase's score, which a second must reach
 OVERLAP = 0.5  # the worth, to a second phrase, of a result that the first covers already
 JOINED = 0.3  # of the rarer of two phrases' reach, at which they are shown as the one they make
 CONTINUED = 0.55  # a phrase that goes on with the same word this often is a fragment

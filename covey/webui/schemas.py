@@ -60,12 +60,12 @@ class SearchRequest(CappedOptions):
     q: Query = ""
     """The query. An empty one gives an even sample of the collection."""
     top: Annotated[int, Field(ge=1, le=limits.HTTP_TOP)] | None = None
-    """The number of results to cluster: 100 by default, and 500 for an empty query."""
+    """The number of results to cluster: 100 by default, and 400 for an empty query."""
 
     @property
     def size(self) -> int:
         # A whole collection has more topics than one search.
-        return self.top or (100 if self.q.strip() else 500)
+        return self.top or (100 if self.q.strip() else 400)
 
 
 class ClusterRequest(CappedOptions):
