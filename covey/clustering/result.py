@@ -100,12 +100,10 @@ class Clustering(Generic[T]):
         return [self.results[position] for position in self.diversified_indices(n)]
 
     def diversified_indices(self, n: int | None = None) -> list[int]:
-        """The positions of `diversified(n)`: each round in rank order, and Other last."""
+        """The positions of `diversified(n)`."""
         if n is not None and n < 0:
             raise InputError(f"Cannot take {n} results. Give 0 or more.")
-        rounds = zip_longest(*(group.indices for group in self.clusters))
-        turns = [i for each in rounds for i in sorted(i for i in each if i is not None)]
-        return [*turns, *self.other.indices][:n]
+        return interleaved([group.indices for group in self.clusters], self.other.indices)[:n]
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON shape of the commands and the API. Its indices point into its own results."""
@@ -116,3 +114,9 @@ class Clustering(Generic[T]):
 
     def _repr_html_(self) -> str:
         return display.as_html(self)
+
+
+def interleaved(clusters: Sequence[Sequence[int]], other: Sequence[int]) -> list[int]:
+    """Each cluster's best position, then each one's next: every round in rank order, Other last."""
+    rounds = (sorted(i for i in each if i is not None) for each in zip_longest(*clusters))
+    return [*chain.from_iterable(rounds), *other]
