@@ -13,7 +13,7 @@ from covey.text.scanning import BREAK, JOINER, LOWER
 MAX_WORDS = 5
 MAX_CHARS = 50
 CONSIDERED = 18  # phrases a cluster
-REACH_POWER = 0.45  # below 1, so that a full name can beat a word of it that is in more results
+REACH_POWER = 0.48  # below 1, so that a full name can beat a word of it that is in more results
 # What a phrase keeps of its score for each further word, each stop word, and a dangling end.
 WORD_COST, STOP_COST, DANGLING_COST = 0.8, 0.8, 0.65
 # These are shares of the weight of the cluster's best term.
@@ -93,12 +93,14 @@ def _occurrences(
         sums = values.cumsum()
         return np.asarray(sums[ends] - sums[starts] + values[starts])
 
-    seeded = total((kinds == CONTENT) & (weight >= SEED_WEIGHT)) > 0
-    kept = np.flatnonzero(seeded & (tokens.ends[ends] - tokens.starts[starts] <= MAX_CHARS))
-    last, starts, ends = last[kept], starts[kept], ends[kept]
     lower = tokens.cases == LOWER
-    # Stop words belong inside a name ("Gears of War"). Elsewhere they make a piece of a sentence.
-    stops = total(stop) * (1 + (total(edge & lower) > 0))
+    stops, common = total(stop), total(edge & lower) > 0
+    # Stop words belong in a name ("Gears of War") or a short phrase ("verify my identity").
+    sentence = (stops > 0) & common & (last >= 3)
+    seeded = total((kinds == CONTENT) & (weight >= SEED_WEIGHT)) > 0
+    short = tokens.ends[ends] - tokens.starts[starts] <= MAX_CHARS
+    kept = np.flatnonzero(seeded & short & ~sentence)
+    last, starts, ends, stops = last[kept], starts[kept], ends[kept], (stops * (1 + common))[kept]
     dangling = tokens.dangling[ends] & lower[ends]
     fluency = np.exp(last * log(WORD_COST) + stops * log(STOP_COST) + dangling * log(DANGLING_COST))
     worth = fluency * total(edge * (weight + QUERY_WEIGHT * in_query[tokens.terms]))

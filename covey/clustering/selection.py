@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from covey import limits
 from covey.clustering.arrays import Floats, Ints
 from covey.clustering.criteria import CRITERIA
 from covey.clustering.methods.base import Candidates, Cuts, Fits, Method
@@ -62,7 +63,9 @@ def choose(space: Space) -> Choice:
     if options.height is not None:
         cuts = METHODS[options.method](space, [])
         assert isinstance(cuts, Cuts)  # Options admits a height only with a tree
-        return Choice(cuts, cuts.tree.merges_below(options.height), min_size)
+        merges = cuts.tree.merges_below(options.height)
+        limits.check(int(cuts.counts(min_size)[merges]), limits.CLUSTERS, "clusters at that height")
+        return Choice(cuts, merges, min_size)
     return _by_criterion(space, min_size)
 
 

@@ -2,6 +2,7 @@
 
 import functools
 import re
+import secrets
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,8 @@ LOWER, CAPITAL, UPPER = range(3)  # a word's case
 _JOINERS = "-.&"  # "breath-hold", "os.path", "AT&T"
 _TO_LOWER = np.uint64(ord("a") - ord("A"))
 _BLOCK = 2**16  # characters that are hashed together
-_BASE = 0x9E3779B97F4A7C15  # odd, so that it has an inverse modulo 2**64
+# Odd, so that it has an inverse modulo 2**64, and secret, so that no one can craft a collision.
+_BASE = secrets.randbits(64) | 1
 
 
 class Scan(NamedTuple):
