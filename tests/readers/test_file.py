@@ -4,7 +4,9 @@ import pickle
 import pytest
 
 from covey import limits
-from covey.readers import Problem, UnreadableError, read_file
+from covey.errors import UnreadableError
+from covey.readers.problems import Problem
+from covey.readers.sources import read_file
 from covey.readers.unpacking import HEAD_BYTES
 
 SHORT = ["é", "café", "Été à Noël", "São João não é", "price £5 or €6", "“é”", "© Acme®™", "¿Qué?"]
@@ -18,6 +20,36 @@ def test_short_texts_are_decoded_rightly(read, encoding):
 def test_other_encodings_and_binaries_are_refused_not_garbled(refusal):
     assert "UTF-8" in refusal("a.txt", "中华女子学院：本科层次仅1专业招男生".encode("gbk"))
     assert "not text" in refusal("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "Ürün çok güzel ama kargo yavaştı".encode("cp1254"),
+        "Привет, мир".encode("cp1251"),
+        "Καλημέρα κόσμε".encode("cp1253"),
+        "Była to mała wieś".encode("cp1250"),
+        "Crème brûlée".encode() + b" \xe9",
+        "It’s fine".encode() + b" \xe9",
+        "Привет".encode() + b" \xff",
+    ],
+)
+def test_what_only_passes_for_windows_1252_is_refused(refusal, data):
+    assert "save it as UTF-8" in refusal("a.txt", data)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "«\xa0café\xa0»",
+        "„Fuß“",
+        "Hyvää päivää",
+        "Það þarf að þýða þetta á íslensku áður en við förum út",
+        "così, 5 m³",
+    ],
+)
+def test_western_languages_are_not_taken_for_other_encodings(read, text):
+    assert read("a.txt", text.encode("cp1252"))[0].text == text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
