@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from covey.errors import CoveyError
     from covey.index import Index
     from covey.options import Options
-    from covey.readers import read
+    from covey.readers.sources import read
     from covey.search import Searcher
 
 __all__ = [
@@ -36,7 +36,7 @@ __getattr__, __dir__ = exports(
         "covey.errors": ["CoveyError"],
         "covey.index": ["Index"],
         "covey.options": ["Options"],
-        "covey.readers": ["read"],
+        "covey.readers.sources": ["read"],
         "covey.search": ["Searcher"],
     },
 )

@@ -18,6 +18,7 @@ from covey.retrieval.retriever import (
     Pins,
     Retriever,
     Samples,
+    Suggests,
     checked_top,
 )
 
@@ -75,6 +76,10 @@ class Searcher:
             **options,
         )
         return dataclasses.replace(found, query=query)
+
+    def suggest(self, query: str) -> str | None:
+        """The query with its misspelt words mended, if the retriever knows a better one."""
+        return self.retriever.suggest(query) if isinstance(self.retriever, Suggests) else None
 
     def _made_the_vectors(self, encoder: Any) -> bool:
         """Whether vectors that come with the hits can stand for this encoder's."""

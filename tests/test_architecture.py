@@ -9,7 +9,7 @@ import covey
 
 PACKAGE = Path(covey.__file__).parent
 LAYERS = [
-    {"_lazy", "errors", "documents", "limits", "text"},
+    {"_lazy", "errors", "documents", "hosts", "limits", "text"},
     {"records", "options"},
     {"encoders", "readers"},
     {"indexer", "retrieval", "clustering"},

@@ -3,13 +3,14 @@
 import dataclasses
 import json
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import click
 
 from covey.cli import terminal
 from covey.cli.flags import field_flags
 from covey.clustering.display import counted
-from covey.errors import InputError
+from covey.errors import InputError, OptionError
 from covey.index import Index
 from covey.indexer.sources import NO_FILE
 from covey.indexer.writer import Summary
@@ -48,6 +49,18 @@ def index(
     return int(not summary.complete)
 
 
+def existing(location: str, fields: Fields, **settings: Any) -> Index:
+    """An index that is only to be searched. Field flags apply only to one that is not covey's."""
+    index = Index(location, create=False, fields=fields, **settings)
+    if fields and index.info().format:
+        index.close()
+        raise OptionError(
+            f"covey made this index, and its fields were chosen then. Leave out "
+            f"--{', --'.join(fields)}, or index its sources again with the fields that you want."
+        )
+    return index
+
+
 def update(index: Index, sources: Sequence[str], fields: Fields, *, prune: bool = False) -> Summary:
     """Update an index, with a progress bar, its problems and a summary on standard error."""
     notes: list[Problem] = []
@@ -56,7 +69,7 @@ def update(index: Index, sources: Sequence[str], fields: Fields, *, prune: bool 
         if problem.harmless:
             notes.append(problem)
         if not problem.harmless or len(notes) <= NOTES:
-            terminal.say(f"covey: {problem}")
+            terminal.warn(problem)
 
     with terminal.progress("Indexing") as advance:
         summary = index.update(
@@ -67,7 +80,7 @@ def update(index: Index, sources: Sequence[str], fields: Fields, *, prune: bool 
             on_progress=advance,
         )
     if len(notes) > NOTES:
-        terminal.say(f"covey: And {len(notes) - NOTES:,} more that hold nothing to index.")
+        terminal.warn(f"And {len(notes) - NOTES:,} more that hold nothing to index.")
     terminal.say(f"{_described(summary)} The index holds {_documents(len(index))}.")
     return summary
 
@@ -120,7 +133,7 @@ def remove(source: str | None, location: str, ids: tuple[str, ...]) -> int:
             raise InputError(f"No document has the id {' or '.join(map(repr, ids))}.")
         terminal.say(f"Removed {_documents(removed)}. The index holds {_documents(len(opened))}.")
     if removed < len(set(ids)):
-        terminal.say("covey: Some of the ids are not in the index.")
+        terminal.warn("Some of the ids are not in the index.")
         return 1
     return 0
 

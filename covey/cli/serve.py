@@ -22,13 +22,13 @@ from covey import demo as corpus
 from covey import limits
 from covey.cli import terminal
 from covey.cli.flags import field_flags, option_flags, vector_flag
-from covey.cli.index import update
+from covey.cli.index import existing, update
 from covey.errors import InputError
+from covey.hosts import is_loopback
 from covey.index import Index
 from covey.indexer.sources import resolved
 from covey.records import Fields
 from covey.webui import create_app
-from covey.webui.security import is_loopback
 
 LOOPBACK = "127.0.0.1"
 
@@ -141,7 +141,11 @@ def _index(
     if location is None:
         identity = sorted(set(map(resolved, sources))), sorted(recorded.items())
         location = _cached("sources", identity)
-    return Index(location, create=bool(sources), fields=fields or None, **recorded)
+    return (
+        Index(location, fields=fields, **recorded)
+        if sources
+        else existing(location, fields, **recorded)
+    )
 
 
 def _cached(kind: str, identity: object) -> str:

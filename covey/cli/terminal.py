@@ -22,6 +22,21 @@ def say(message: str) -> None:
     print(printable(message), file=sys.stderr)
 
 
+def warn(problem: object) -> None:
+    say(f"covey: {problem}")
+
+
+def write(text: str) -> None:
+    """A file's content on standard output, as UTF-8 and with its own line ends."""
+    sys.stdout.buffer.write(text.encode())
+
+
+def write_csv(text: str) -> None:
+    if sys.stdout.isatty():
+        text = "".join(f"{printable(line)}\n" for line in text.splitlines())
+    write(text)
+
+
 def console(*, stderr: bool = False) -> "Console":
     """A console that reads no markup in what it prints."""
     from rich.console import Console

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from covey.errors import UnreadableError
+from covey.readers.columns import listing
 from covey.readers.file import expanded, opened
 from covey.readers.tables import read_rows
 from covey.records import Fields, plain_name
@@ -34,8 +35,8 @@ class Table:
 
     def require(self, names: Sequence[str], way_out: str) -> str:
         if (found := self.find(names)) is None:
-            listed = ", ".join(name[:40] for name in list(self._names.values())[:40])
-            raise self.error(f'It has no column "{names[0]}". Its columns are: {listed}. {way_out}')
+            listed = listing(list(self._names.values()))
+            raise self.error(f'It has no column "{names[0]}". {listed} {way_out}')
         return found
 
     def column(self, name: str) -> list[Any]:

@@ -1,6 +1,5 @@
 """The cluster hypothesis: results that are relevant to a query resemble one another."""
 
-import re
 from collections.abc import Callable, Collection, Mapping, Sized
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
@@ -14,11 +13,10 @@ from covey.errors import InputError
 from covey.evaluation import closeness, resampling
 from covey.options import Options, validated
 from covey.records import as_document
+from covey.retrieval.query import without_syntax
 from covey.search import Searcher
 
 ALPHA = 0.01  # a verdict of yes should be rare by chance
-
-_SYNTAX = re.compile('[():"“”„«»]')
 
 
 @dataclass(frozen=True)
@@ -136,8 +134,7 @@ def cluster_hypothesis(
     tally = _Tally()
     recalls, sizes = [], []
     for key, query in judged.items():
-        # A question is not written in the query syntax: its quotes and capitals are no operators.
-        words = _SYNTAX.sub(" ", query).lower()
+        words = without_syntax(query)
         hits = searcher.retrieve(words, top) if words.strip() else []
         wanted = set(map(str, judgements[key]))
         relevant = np.array([as_document(h, searcher.fields).id in wanted for h in hits], bool)

@@ -1,10 +1,12 @@
 """One system's clusters for one topic, scored."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from covey.clustering.arrays import OTHER
+from covey.clustering.result import interleaved
 from covey.errors import InputError
 from covey.evaluation.measures import agreement, purities, subtopic_recall
 from covey.evaluation.runs import Group
@@ -46,7 +48,7 @@ class Scorer:
         # Other claims no likeness among its results, so each is a cluster of its own.
         clusters = [assigned.get(position, -1 - position) for position in judged]
         agreed = agreement(classes, clusters, self.beta)
-        diversified = [topic.gold[position] for position in _in_turns(assigned, len(topic.gold))]
+        diversified = [topic.gold[at] for at in _diversified(assigned, len(topic.gold))]
         measures = {
             **{name: agreed[name] for name in AGREEMENT},
             "subtopic_recall": subtopic_recall(diversified, self.at),
@@ -76,11 +78,10 @@ def _assignments(topic: Topic, groups: Sequence[Group]) -> dict[int, int]:
     return assigned
 
 
-def _in_turns(assigned: Mapping[int, int], size: int) -> list[int]:
+def _diversified(assigned: Mapping[int, int], size: int) -> list[int]:
     """The order of `Clustering.diversified`, for any tool's groups."""
-    taken: Counter[int] = Counter()
-    rounds = {}
-    for position, group in sorted(assigned.items()):
-        rounds[position] = taken[group]
-        taken[group] += 1
-    return sorted(range(size), key=lambda position: rounds.get(position, size))
+    groups = defaultdict(list)
+    for position in range(size):
+        groups[assigned.get(position, OTHER)].append(position)
+    other = groups.pop(OTHER, [])
+    return interleaved(list(groups.values()), other)

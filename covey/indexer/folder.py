@@ -13,9 +13,9 @@ from covey.errors import StoreError
 from covey.indexer import terms
 from covey.indexer._whoosh import FileLock
 from covey.indexer.store import Settings
+from covey.readers.folders import INDEX_MARKER
 
 FORMAT = 1
-MARKER = "covey.json"
 LOCK = "covey.lock"
 WAIT_SECONDS = 10.0
 
@@ -34,12 +34,12 @@ def read_settings(folder: Path) -> Settings | None:
         return None
     except OSError as error:
         raise StoreError(f"{folder} cannot be an index folder: {error.strerror}.") from error
-    if MARKER in names:
+    if INDEX_MARKER in names:
         return _parsed(folder)
     if names and LOCK not in names:
         raise StoreError(f"{folder} is not a covey index, and not empty. Name another folder.")
     if not all(any(fnmatch(name, pattern) for pattern in _UNFINISHED) for name in names):
-        raise damaged(folder, f"{MARKER} is missing")
+        raise damaged(folder, f"{INDEX_MARKER} is missing")
     return None
 
 
@@ -53,7 +53,7 @@ def write_settings(folder: Path, settings: Settings) -> None:
     with (folder / _DRAFT).open("w", encoding="utf-8") as file:
         print(json.dumps(marker, indent=2), file=file, flush=True)
         os.fsync(file.fileno())
-    (folder / _DRAFT).replace(folder / MARKER)
+    (folder / _DRAFT).replace(folder / INDEX_MARKER)
 
 
 @contextmanager
@@ -82,7 +82,7 @@ def damaged(folder: Path, cause: object) -> StoreError:
 
 def _parsed(folder: Path) -> Settings:
     try:
-        marker = json.loads((folder / MARKER).read_bytes())
+        marker = json.loads((folder / INDEX_MARKER).read_bytes())
         if marker["format"] > FORMAT or marker["analyser"] > terms.VERSION:
             raise StoreError(
                 f"The index {folder} was written by a newer covey (format {marker['format']}). "
@@ -95,4 +95,4 @@ def _parsed(folder: Path) -> Settings:
             )
         return Settings(str(marker["language"]), str(marker["encoder"]))
     except (ValueError, LookupError, TypeError) as error:
-        raise damaged(folder, f"{MARKER} cannot be read") from error
+        raise damaged(folder, f"{INDEX_MARKER} cannot be read") from error

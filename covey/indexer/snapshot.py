@@ -14,6 +14,7 @@ from covey.documents import Key
 from covey.indexer.postings import Postings
 from covey.indexer.segment import Segment
 from covey.indexer.store import Entry, Stamp
+from covey.records import USUAL_NAMES
 
 
 class Snapshot:
@@ -36,7 +37,7 @@ class Snapshot:
         self.count = int(self.live.sum())
         self.digests = _joined([s.rows["digest"] for s in parts], np.int64)
         self.languages = _joined([s.rows["language"] for s in parts], "S8")
-        self.names = frozenset({"id", "title", "text", "url"}).union(*(s.names for s in parts))
+        self.names = frozenset(USUAL_NAMES).union(*(s.names for s in parts))
 
     @functools.cached_property
     def language_counts(self) -> dict[str, int]:

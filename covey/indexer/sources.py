@@ -4,9 +4,11 @@ import json
 import os
 import stat
 from collections.abc import Collection, Iterable, Iterator
+from itertools import filterfalse
 from pathlib import Path
 
 from covey.errors import UnreadableError
+from covey.readers.file import expanded
 from covey.readers.folders import existing
 from covey.records import Fields
 
@@ -16,14 +18,14 @@ NO_FILE = "(from Python or a pipe)"  # how the source None is shown
 
 
 def resolved(source: Source) -> str:
-    return os.path.realpath(os.path.expanduser(source))  # noqa: PTH111 - Path's methods can raise
+    return os.path.realpath(expanded(os.fspath(source)))  # Path's own method can raise
 
 
 def check(sources: Iterable[Source], known: Iterable[str]) -> None:
     """Refuse a mistyped path. One that holds known files may be missing for the moment."""
-    for source in sources:
+    for source in filterfalse(is_stream, sources):
         try:
-            is_stream(source) or existing(os.fspath(source))
+            existing(os.fspath(source))
         except UnreadableError:
             if not source or not files_under({resolved(source)}, known):
                 raise

@@ -1,6 +1,6 @@
 """What an engine must offer for covey to keep an index in it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Set
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from covey.documents import Document, Key
+from covey.errors import InputError
 from covey.text.languages import SAMPLE_CHARS, detect
 
 
@@ -54,7 +55,7 @@ class Info:
     languages: Mapping[str, int]  # documents by language, commonest first
     encoder: str
     fields: tuple[str, ...]  # the names that `name:value` takes
-    format: int
+    format: int  # 0 if covey did not make it
 
 
 class Store(Protocol):
@@ -92,3 +93,10 @@ def language_of(document: Document, setting: str) -> str:
     if setting != "auto":
         return setting
     return detect(f"{document.title}\n{document.text[:SAMPLE_CHARS]}")
+
+
+def common_width(widths: Set[int]) -> int | None:
+    """The one length of an index's vectors, if it has any."""
+    if len(widths) > 1:
+        raise InputError(f"The encoder's vectors must have one length, but have {sorted(widths)}.")
+    return next(iter(widths), None)

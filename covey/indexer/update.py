@@ -23,8 +23,9 @@ from covey.indexer.sources import (
 )
 from covey.indexer.store import Stamp
 from covey.indexer.writer import Summary, Writer, as_entry
-from covey.readers import Problem, read, read_file, walk
-from covey.readers.problems import OnProblem
+from covey.readers.folders import walk
+from covey.readers.problems import OnProblem, Problem
+from covey.readers.sources import read, read_file
 from covey.records import Fields
 
 OnProgress = Callable[[int], object]  # called with the number of documents just read

@@ -8,13 +8,13 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from covey.documents import Key
-from covey.errors import InputError, StoreError
+from covey.errors import StoreError
 from covey.indexer import contents, folder, segment
 from covey.indexer.contents import Contents
 from covey.indexer.folding import folded
 from covey.indexer.segment import Record, Segment
 from covey.indexer.snapshot import Snapshot
-from covey.indexer.store import Change, Info, Settings, Stamp, language_of
+from covey.indexer.store import Change, Info, Settings, Stamp, common_width, language_of
 
 ATTEMPTS = 10  # to open a commit before a writer's next one removes its files
 
@@ -142,5 +142,4 @@ def _delete(keys: Collection[Key], records: list[Record], segments: Mapping[str,
 def _check_vectors(change: Change, segments: Collection[Segment]) -> None:
     widths = {old.vectors.shape[1] for old in segments}
     widths |= {0 if entry.vector is None else len(entry.vector) for entry in change.added.values()}
-    if len(widths) > 1:
-        raise InputError(f"The encoder's vectors must have one length, but have {sorted(widths)}.")
+    common_width(widths)

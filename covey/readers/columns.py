@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from covey.errors import InputError
@@ -19,7 +19,7 @@ def choose_fields(rows: Sequence[Mapping[str, Any]], named: Fields) -> Fields:
     """The caller's names for the columns, and the text column if it had to be found."""
     columns = list(dict.fromkeys(name for row in rows for name in row))
     roles = find_roles(columns, named)
-    listed = f"Its columns are: {', '.join(name[:40] for name in columns[:40]) or 'none'}."
+    listed = listing(columns)
     for role, name in named.items():
         if not roles[role]:
             raise InputError(f'It has no column "{name}". {listed} {_how_to_name(role)}')
@@ -37,6 +37,17 @@ def choose_fields(rows: Sequence[Mapping[str, Any]], named: Fields) -> Fields:
             "If it is the header, name that column with --text."
         )
     return {**named, "text": prose[0]}
+
+
+def has_text(columns: Iterable[Any], named: Fields) -> bool:
+    """Whether one of these columns is for the text or the title."""
+    roles = find_roles(columns, named)
+    return bool(roles["text"] or roles["title"])
+
+
+def listing(columns: Sequence[str]) -> str:
+    """A sentence for an error, from which the user can choose."""
+    return f"Its columns are: {', '.join(name[:40] for name in columns[:40]) or 'none'}."
 
 
 def _how_to_name(role: str) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from covey import limits
+from covey.readers.columns import has_text
 from covey.readers.file import File
 from covey.readers.grids import (
     TOP_ROWS,
@@ -19,7 +20,7 @@ from covey.readers.grids import (
     rows_of,
     width_of,
 )
-from covey.records import find_roles, plain_name
+from covey.records import plain_name
 
 SEPARATORS = "\t,;|"
 _DECLARED = re.compile(r'"?sep=(.)"?\n', re.I)  # a first line that Excel obeys
@@ -68,9 +69,8 @@ def has_header(file: File) -> bool:
     if known.isdisjoint(map(plain_name, opening)):
         return False
     layout = _layout(file)
-    roles = find_roles(layout.header, file.fields)
     named = all(len(name.split()) <= 3 for name in layout.header)
-    return bool(roles["text"] or roles["title"]) and named and layout.regular >= 0.9
+    return has_text(layout.header, file.fields) and named and layout.regular >= 0.9
 
 
 def _layout(file: File) -> _Layout:

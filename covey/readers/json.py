@@ -7,6 +7,7 @@ from typing import Any
 
 from covey import limits
 from covey.errors import InputError, LimitError
+from covey.readers.columns import has_text
 from covey.readers.file import File
 from covey.readers.formats import suffix_of
 from covey.readers.grids import Row, Table
@@ -132,10 +133,7 @@ def _are_objects(items: list[Any]) -> bool:
 
 
 def _have_text(items: list[Any], file: File) -> bool:
-    if not _are_objects(items):
-        return False
-    roles = find_roles(_flat(items[0]), file.fields)
-    return bool(roles["text"] or roles["title"])
+    return _are_objects(items) and has_text(_flat(items[0]), file.fields)
 
 
 def _rows(values: Iterable[tuple[int | None, Any]], file: File) -> Iterator[Row]:

@@ -8,12 +8,12 @@ from typing import Any
 
 from covey.documents import Document
 from covey.errors import InputError, UnreadableError
-from covey.readers.columns import choose_fields
+from covey.readers.columns import choose_fields, has_text
 from covey.readers.file import File, expanded, opened
 from covey.readers.formats import TABLES, format_of, reader
 from covey.readers.grids import Row, Table
 from covey.readers.problems import OnProblem, Problem
-from covey.records import Fields, as_document, find_roles, plain_name
+from covey.records import Fields, as_document, plain_name
 
 SAMPLE_ROWS = 1_000  # that decide the columns' roles
 _TOTALS = ("total", "totals", "grand_total")
@@ -62,16 +62,10 @@ def _documents(rows: Iterable[Row], fields: Fields, file: File) -> Iterator[Docu
             yield document
         elif any(plain_name(cell) in _TOTALS for cell in row.values()):
             file.report("Taken for a row of totals.", line, harmless=True)
-        elif _has_a_place_for_text(row, fields):
+        elif has_text(row, fields):  # an empty text is still a document
             yield document
         else:
             file.report(f"{'It' if line else f'Item {number}'} has no text or title.", line)
-
-
-def _has_a_place_for_text(row: dict[str, Any], fields: Fields) -> bool:
-    """An empty text is still a document, but a row of another shape is a fault."""
-    roles = find_roles(row, fields)
-    return bool(roles["text"] or roles["title"])
 
 
 def _kept_apart(found: Iterable[Document], sheet: str, earlier: set[str]) -> Iterator[Document]:

@@ -18,7 +18,7 @@ from dataclasses import dataclass
 from covey import limits
 from covey.errors import InputError
 from covey.indexer.terms import field_name
-from covey.text.words import WORD
+from covey.text.words import WORD, split
 
 DEPTH = 20  # brackets nested deeper are punctuation
 
@@ -97,6 +97,16 @@ def plain_words(node: Node) -> str:
         for leaf in leaves(node)
         if not isinstance(leaf, Field) or leaf.name in ("title", "text")
     )
+
+
+def sought_words(node: Node) -> list[str]:
+    """`plain_words`, one by one."""
+    return split(plain_words(node))
+
+
+def without_syntax(text: str) -> str:
+    """A query for the words of any text: its quotes, brackets and capitals are no operators."""
+    return re.sub(f"[():{_QUOTES}]", " ", text).lower()
 
 
 def within(query: str, words: Iterable[str]) -> str:

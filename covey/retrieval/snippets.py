@@ -118,7 +118,7 @@ def _folded(text: str) -> tuple[str, Callable[[int], int]]:
     """A text without case and accents, and the way back from a place in that to one in this."""
     folded = (text if text.isascii() else _NOT_ASCII.sub(_fold_run, text)).lower()
     if len(folded) == len(text):
-        return folded, int
+        return folded, lambda place: place
     ends = list(itertools.accumulate(map(len, map(_FOLDS.__getitem__, map(ord, text)))))  # ß, ﬁ
     return folded, functools.partial(bisect.bisect, ends)
 

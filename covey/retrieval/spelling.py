@@ -1,9 +1,9 @@
 """Mending a query's misspelt words from the corpus's own."""
 
 import itertools
-import re
 from collections.abc import Callable, Mapping
 
+from covey import limits
 from covey.indexer.terms import BY_CHARACTER
 from covey.text.words import WORD
 
@@ -17,11 +17,7 @@ def mended(
     spelt = (w for w in dict.fromkeys(words) if w.isalpha() and not BY_CHARACTER.search(w))
     unknown = itertools.islice((w for w in spelt if len(w) > 2 and not occurs(w)), MENDED_WORDS)
     better = {w: next(filter(occurs, _nearest(w.lower(), vocabulary)), w) for w in unknown}
-
-    def replacement(word: re.Match[str]) -> str:
-        return better.get(word[0], word[0])
-
-    return WORD.sub(replacement, query)
+    return WORD.sub(lambda word: better.get(word[0], word[0]), query)[: limits.QUERY_CHARS]
 
 
 def _nearest(word: str, vocabulary: Mapping[str, int]) -> list[str]:

@@ -7,18 +7,16 @@ from typing import Self
 
 import numpy as np
 
-from covey import limits
 from covey.documents import Document, Hit, Key
 from covey.indexer.snapshot import Snapshot
 from covey.indexer.whoosh_store import WhooshStore
 from covey.retrieval.keywords import keyword_test
 from covey.retrieval.matching import Matcher
-from covey.retrieval.query import parse, plain_words
+from covey.retrieval.query import parse, sought_words
 from covey.retrieval.ranking import ranked
 from covey.retrieval.retriever import checked_top
 from covey.retrieval.snippets import Highlighter
 from covey.retrieval.spelling import mended
-from covey.text.words import split
 
 
 class WhooshRetriever:
@@ -36,7 +34,7 @@ class WhooshRetriever:
     def retrieve(self, query: str, top: int) -> list[Hit]:
         snapshot = self._snapshot()
         tree = parse(query, snapshot.names)
-        words = split(plain_words(tree))
+        words = sought_words(tree)
         keywords = list(filter(keyword_test(snapshot.language_counts), words))
         return _hits(snapshot, ranked(snapshot, tree, checked_top(top)), keywords or words)
 
@@ -54,13 +52,12 @@ class WhooshRetriever:
 
     def suggest(self, query: str) -> str | None:
         snapshot = self._snapshot()
-        matcher, words = Matcher(snapshot), split(plain_words(parse(query, snapshot.names)))
+        matcher, words = Matcher(snapshot), sought_words(parse(query, snapshot.names))
 
         def occurs(word: str) -> bool:
             return bool(matcher.word("content", word).any())
 
         better = mended(query, words, snapshot.words, occurs)
-        better = better[: limits.QUERY_CHARS]
         found = better != query and ranked(snapshot, parse(better, snapshot.names), 1)
         return better if found else None
 

@@ -12,9 +12,8 @@ from covey.clustering.result import Cluster, Clustering
 from covey.documents import Hit
 from covey.index import Index
 from covey.options import CUTS
-from covey.retrieval.query import parse, plain_words, within
+from covey.retrieval.query import parse, sought_words, within
 from covey.retrieval.snippets import Highlighter
-from covey.text.words import split
 from covey.webui.facets import Facets, tags
 from covey.webui.results import Result
 from covey.webui.service import Service
@@ -68,7 +67,7 @@ class Browsing:
     @cached_property
     def results(self) -> dict[int, Result]:
         """Every result at this step, by its position in the ranking."""
-        highlighter = Highlighter(split(plain_words(parse(self.found.query))))
+        highlighter = Highlighter(sought_words(parse(self.found.query)))
         return {
             at: Result(self.found.hit(at), highlighter, not isinstance(self.found.results[at], Hit))
             for at in self.found.indices

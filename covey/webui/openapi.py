@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
-from covey.webui.schemas import Clustering, ClusterRequest, Error, Health, SearchRequest
+from covey.webui.schemas import Clustering, ClusterRequest, Error, Health, SearchRequest, not_null
 
 _REFERENCE = "#/components/schemas/{model}"
 _MODELS = (SearchRequest, ClusterRequest, Clustering, Health, Error)
@@ -56,7 +56,7 @@ def _operation(
 
 
 def _parameter(name: str, field: dict[str, Any]) -> dict[str, Any]:
-    schema = field.get("anyOf", [field])[0]  # a query string cannot say null
+    schema = not_null(field)  # a query string cannot say null
     return {"name": name, "in": "query", "description": field["description"], "schema": schema}
 
 

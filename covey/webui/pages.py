@@ -15,9 +15,10 @@ from covey.documents import Document
 from covey.index import Index
 from covey.options import Options
 from covey.records import as_text
-from covey.retrieval.retriever import Fetches, Samples, Suggests
+from covey.retrieval.retriever import Fetches, Samples
 from covey.webui import pictures, service
 from covey.webui.browsing import Browsing
+from covey.webui.schemas import not_null
 from covey.webui.state import State
 
 SETTINGS = ("method", "linkage", "select")
@@ -40,7 +41,7 @@ def search() -> Response:
         return render("welcome.html", state=state, size=size)
     browsing = Browsing.start(served, state)
     if not browsing.results:
-        spelling = retriever.suggest(state.search.q) if isinstance(retriever, Suggests) else None
+        spelling = served.searcher and served.searcher.suggest(state.search.q)
         return render("nothing.html", state=state, size=size, spelling=spelling)
     return render("search.html", state=state, size=size, browsing=browsing, pictures=pictures)
 
@@ -122,4 +123,4 @@ def _original(document: Document) -> Path | None:
 def _settings() -> dict[str, dict[str, Any]]:
     """The choices and the default of each option that the form offers."""
     fields = Options.model_json_schema()["properties"]
-    return {name: fields[name].get("anyOf", [{}])[0] | fields[name] for name in SETTINGS}
+    return {name: not_null(fields[name]) | fields[name] for name in SETTINGS}

@@ -29,10 +29,15 @@ Query = Annotated[
 Vector = Annotated[list[float], Field(max_length=limits.HTTP_VECTOR_LENGTH)]
 
 
+def not_null(field: dict[str, Any]) -> dict[str, Any]:
+    """The schema of what a field holds when it is set."""
+    kind: dict[str, Any] = field.get("anyOf", [field])[0]
+    return kind
+
+
 def _show_caps(schema: dict[str, Any]) -> None:
     for name, cap in limits.HTTP_OPTIONS.items():
-        field = schema["properties"][name]
-        kind = field.get("anyOf", [field])[0]
+        kind = not_null(schema["properties"][name])
         kind["maxItems" if kind["type"] == "array" else "maximum"] = cap
 
 

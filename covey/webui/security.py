@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from hmac import compare_digest
-from ipaddress import ip_address
 from urllib.parse import urlencode, urlsplit
 
 from flask import Flask, abort, redirect, request
@@ -13,6 +12,7 @@ from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 
 from covey.errors import OptionError
+from covey.hosts import is_loopback
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -27,15 +27,6 @@ HEADERS = {
 _OPEN_ENDPOINTS = ("static", "api.health")  # neither tells anything about the documents
 _TOKEN = re.compile(r"[\w.~+/-]+=*", re.ASCII)  # what a Bearer header can carry
 _ORIGIN = re.compile(r"https?://[^/*\s]+")
-
-
-def is_loopback(host: str) -> bool:
-    """Whether a name or address can only mean this machine."""
-    try:
-        address = ip_address(host)
-    except ValueError:
-        return host == "localhost"
-    return (getattr(address, "ipv4_mapped", None) or address).is_loopback
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from covey.readers import UnreadableError, read_rows
+from covey.errors import UnreadableError
+from covey.readers.tables import read_rows
 
 CLEAN = 'id,title,text,shop\n007,Café,"Crème, sugar; milk",Zoë\n8,Tea,It’s hot,Åse\n'
 SAVED = {

@@ -2,7 +2,8 @@ import os
 
 import pytest
 
-from covey.readers import UnreadableError, walk
+from covey.errors import UnreadableError
+from covey.readers.folders import walk
 
 
 def walked(root, **options):

@@ -1,12 +1,12 @@
 """Where an index is, and how to sign in. No message here repeats what may hold a secret."""
 
 import base64
-import ipaddress
 import os
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from covey.errors import InputError
+from covey.hosts import is_loopback
 
 USER = "COVEY_OPENSEARCH_USER"
 PASSWORD = "COVEY_OPENSEARCH_PASSWORD"
@@ -47,16 +47,9 @@ def basic_token(address: Address) -> str:
         return ""
     if not user or not password:
         raise InputError(f"Set both {USER} and {PASSWORD}, or neither.")
-    if not address.secure and not _is_loopback(address.host):
+    if not address.secure and not is_loopback(address.host):
         raise InputError(
             f"The password would reach {address.host} unencrypted. "
             f"Use https, or unset {USER} and {PASSWORD}."
         )
     return base64.b64encode(os.fsencode(f"{user}:{password}")).decode()
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

@@ -9,14 +9,13 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from covey.documents import Key
-from covey.errors import InputError
 from covey.indexer import terms
 from covey.indexer.opensearch import bulk, layout
 from covey.indexer.opensearch.connection import Connection, Json
 from covey.indexer.opensearch.layout import DOCUMENTS, Meta, token
 from covey.indexer.opensearch.lease import Lease
 from covey.indexer.rejections import Rejection
-from covey.indexer.store import Change, Info, Settings, Stamp, language_of
+from covey.indexer.store import Change, Info, Settings, Stamp, common_width, language_of
 from covey.records import USUAL_NAMES
 
 PAGE = 2_000  # records, buckets or terms in one request
@@ -216,12 +215,12 @@ class OpenSearchStore:
 def _widened(meta: Meta, change: Change, languages: Iterable[str]) -> Meta:
     """With the fields and languages of a change, which searches must know before its documents."""
     entries = change.added.values()
-    widths = {len(e.vector) for e in entries if e.vector is not None} | {meta.width} - {None}
-    if len(widths) > 1:
-        raise InputError(f"The encoder's vectors differ in length from those stored: {widths}.")
+    widths = {len(e.vector) for e in entries if e.vector is not None}
+    if meta.width is not None:
+        widths.add(meta.width)
     names = {name for entry in entries for name, _ in terms.field_values(entry.document)}
     return meta._replace(
         languages={**Counter(languages), **meta.languages},
         names=sorted(names.union(meta.names)),
-        width=next(iter(widths), None),
+        width=common_width(widths),
     )

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from covey.indexer.opensearch.connection import Json
-from covey.retrieval.query import And, Field, Node, Not, Or, Phrase, Plain, Word, plain_words
+from covey.retrieval.query import And, Field, Node, Not, Or, Phrase, Plain, Word, sought_words
 from covey.retrieval.ranking import ALL_WORDS, AS_TYPED, SOME_WORDS
 from covey.retrieval.shreds import rejoined
 from covey.text.words import split
@@ -45,7 +45,7 @@ def all_of(clauses: Iterable[Json]) -> Json:
 def translate(query: Node, leaves: Leaves, finds: Callable[[Json], bool]) -> Json:
     """The query's matches, with the fuller ones lifted. `finds` tries a clause on the index."""
     occurs = functools.cache(lambda text: finds(leaves.phrase(text, PROSE)))
-    liftable = len(split(plain_words(query))) <= LIFTED_WORDS
+    liftable = len(sought_words(query)) <= LIFTED_WORDS
     levels = (SOME_WORDS, ALL_WORDS, AS_TYPED) if liftable else (SOME_WORDS,)
     clauses = [_Translator(leaves, occurs, level).clause(query) for level in levels]
     fuller = (clause for looser, clause in itertools.pairwise(clauses) if clause != looser)

@@ -101,9 +101,7 @@ class ForeignView:
             rows = np.zeros(0, np.float32)
         if not rows.size or rows.ndim not in (1, 2):
             raise self._no_vectors()
-        mean: NDArray[np.float32] = np.atleast_2d(rows).mean(
-            axis=0
-        )  # nested passages have one each
+        mean: NDArray[np.float32] = np.atleast_2d(rows).mean(0)  # nested passages have one each
         return mean
 
     def _no_vectors(self) -> InputError:

@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 from functools import partial
 from typing import Protocol
 
-from covey import limits
 from covey.documents import Document, Hit, Key
 from covey.indexer.opensearch.connection import Json
 from covey.indexer.opensearch.layout import token
@@ -14,10 +13,9 @@ from covey.records import Fields
 from covey.retrieval.opensearch.dsl import PROSE, Leaves, translate
 from covey.retrieval.opensearch.foreign import ForeignView
 from covey.retrieval.opensearch.own import OwnView
-from covey.retrieval.query import parse, plain_words
+from covey.retrieval.query import parse, sought_words
 from covey.retrieval.retriever import checked_top
 from covey.retrieval.spelling import mended
-from covey.text.words import split
 
 NAMESAKES = 100  # an analysed id field matches more than the one document
 
@@ -56,7 +54,7 @@ class OpenSearchRetriever:
         if view is None:
             return []
         tree = parse(query, view.names)
-        words = list(dict.fromkeys(split(plain_words(tree))))
+        words = list(dict.fromkeys(sought_words(tree)))
         return view.hits(
             {
                 "query": _among_documents(view, translate(tree, view, partial(self._finds, view))),
@@ -83,10 +81,9 @@ class OpenSearchRetriever:
         if view is None or not view.spelling_fields:
             return None
         finds = partial(self._finds, view)
-        words = split(plain_words(parse(query, view.names)))
+        words = sought_words(parse(query, view.names))
         near = self._near(words, view.spelling_fields)
         better = mended(query, words, near, lambda word: finds(view.word(word, PROSE)))
-        better = better[: limits.QUERY_CHARS]
         found = better != query and finds(translate(parse(better, view.names), view, finds))
         return better if found else None
 
