@@ -11,15 +11,16 @@ from typing import Any, TypeVar
 
 import click
 
-import covey
 from covey import evaluation
 from covey.cli import grids, terminal
 from covey.cli.flags import field_flags, option_flags
+from covey.cli.index import existing
 from covey.errors import InputError, OptionError
 from covey.evaluation import tables
 from covey.evaluation.experiment import Evaluation
 from covey.evaluation.runs import Run
 from covey.evaluation.scoring import SCORES
+from covey.options import overridden
 from covey.readers.file import expanded
 from covey.records import Fields
 
@@ -105,7 +106,8 @@ def evaluate(
         sets = {}
         for name, path in sources.items():
             if location and label and path == queries:
-                index = stack.enter_context(covey.Index(location, create=False))
+                # Beside a SET, the field flags name its columns.
+                index = stack.enter_context(existing(location, {} if paths else fields))
                 asked = evaluation.read_queries(path)
                 sets[name] = evaluation.retrieve_topics(index, asked, label, top)
             else:
@@ -117,10 +119,9 @@ def evaluate(
             )
         for (config, name), path in saved.items():
             evaluation.write_run(scored.run(config, name), path)
-        on_screen = sys.stdout.isatty() and not output
-        _write(_rendered(scored, form, measure, worst, on_screen=on_screen), output)
+        _write(scored, form, measure, worst, output)
     for problem in scored.problems:
-        terminal.say(f"covey: {problem}")
+        terminal.warn(problem)
     return int(bool(scored.problems))
 
 
@@ -138,7 +139,7 @@ def _config(spec: str, shared: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
         if key in own and key not in _PHRASES:
             raise OptionError(f"--config {spec!r} gives {key} twice. Keep one.")
         own[key] = (*own.get(key, ()), value) if key in _PHRASES else value if equals else True
-    return name.strip() or settings or "default", {**shared, **own}
+    return name.strip() or settings or "default", overridden(shared, own)
 
 
 def _set_names(paths: Sequence[str]) -> list[tuple[str, str]]:
@@ -202,20 +203,19 @@ def _form_of(output: str | None) -> str:
     return suffix if suffix in FORMATS else "table"
 
 
-def _rendered(scored: Evaluation, form: str, measure: str, worst: int, *, on_screen: bool) -> str:
+def _write(scored: Evaluation, form: str, measure: str, worst: int, output: str | None) -> None:
     if form == "json":
-        return json.dumps(scored.to_dict()) + "\n"
-    if form == "csv":
+        text = json.dumps(scored.to_dict()) + "\n"
+    elif form == "csv":
         text = tables.as_csv(scored)
-        lines = (f"{terminal.printable(line)}\n" for line in text.splitlines())
-        return "".join(lines) if on_screen else text
-    if form == "html":
-        return evaluation.as_html(scored, measure, worst)
-    return grids.as_text(tables.grids(scored, measure), styled=on_screen)
-
-
-def _write(text: str, output: str | None) -> None:
+    elif form == "html":
+        text = evaluation.as_html(scored, measure, worst)
+    else:
+        on_screen = sys.stdout.isatty() and not output
+        text = grids.as_text(tables.grids(scored, measure), styled=on_screen)
     if output:
         expanded(output).write_bytes(text.encode())
+    elif form == "csv":
+        terminal.write_csv(text)
     else:
-        sys.stdout.buffer.write(text.encode())
+        terminal.write(text)

@@ -13,7 +13,7 @@ import click
 from covey import evaluation
 from covey.cli import grids, terminal
 from covey.cli.flags import field_flags, option_flags
-from covey.cli.index import update
+from covey.cli.index import existing, update
 from covey.errors import InputError
 from covey.evaluation import collection, tables
 from covey.evaluation.hypothesis import Verdict, judged_queries
@@ -77,7 +77,7 @@ def hypothesis(
     asked = evaluation.read_queries(queries or collection.find(folder, "queries"))
     asked = judged_queries(asked, judgements)
 
-    with _index(location, options) as index:
+    with _index(location, fields, options) as index:
         sources = [] if location else [corpus or str(collection.find(folder, "corpus"))]
         complete = not sources or update(index, sources, fields).complete
         if not len(index):
@@ -91,15 +91,15 @@ def hypothesis(
     if plot and verdict.evidence:
         plots.hypothesis_figure(verdict.evidence).savefig(plot)
     elif plot:
-        terminal.say("covey: No query could be tested, so nothing was drawn.")
+        terminal.warn("No query could be tested, so nothing was drawn.")
     return int(not complete)
 
 
 @contextmanager
-def _index(location: str | None, options: Mapping[str, Any]) -> Iterator[Index]:
+def _index(location: str | None, fields: Fields, options: Mapping[str, Any]) -> Iterator[Index]:
     """The user's index, or an empty one that lasts as long as the block."""
     if location:
-        with Index(location, create=False) as index:
+        with existing(location, fields) as index:
             yield index
         return
     # With its encoder, so that a model embeds each document once, not once a query.

@@ -1,11 +1,11 @@
 """The entry point: finds the command, and turns errors into one line."""
 
 import os
-import sys
 from importlib import import_module
 
 import click
 
+from covey.cli import terminal
 from covey.errors import CoveyError
 
 # name: (module, summary). A command is imported only when it runs, so that --help is instant.
@@ -66,7 +66,5 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _fail(message: str, status: int) -> int:
-    from covey.cli.terminal import printable
-
-    print(f"covey: {printable(message)}", file=sys.stderr)
+    terminal.warn(message)
     return status

@@ -1,6 +1,5 @@
 """The commands that print a clustering: `search` and `cluster`."""
 
-import sys
 from typing import Any
 
 import click
@@ -9,12 +8,12 @@ import covey
 from covey import export
 from covey.cli import terminal
 from covey.cli.flags import field_flags, option_flags, vector_flag
+from covey.cli.index import existing
 from covey.clustering import display
 from covey.clustering.result import Clustering
 from covey.errors import InputError
 from covey.readers.problems import Problem
 from covey.records import Fields
-from covey.retrieval.retriever import Suggests
 
 COLOURS = ("blue", "green", "magenta", "yellow", "cyan", "red")
 
@@ -58,11 +57,10 @@ def search(
     Plain words match any, and results with all of them come first. "Quotes", AND, OR, NOT and
     field:value work too. An empty QUERY shows the topics of the whole collection.
     """
-    with covey.Index(location, create=False, fields=fields) as index:
+    with existing(location, fields) as index:
         found = index.search(query, top=top, **options)
         if not found.results:
-            retriever = index.retriever
-            better = retriever.suggest(query) if isinstance(retriever, Suggests) else None
+            better = index.suggest(query)
             terminal.say("Nothing was found." + (f" Did you mean: {better}" if better else ""))
     _print(found, output, show)
 
@@ -87,7 +85,7 @@ def cluster(
     if faults and not results:
         raise InputError(str(faults[0]))
     for problem in problems:
-        terminal.say(f"covey: {problem}")
+        terminal.warn(problem)
     _print(covey.cluster(results, query, **options), output, show)
     return int(bool(faults))
 
@@ -96,10 +94,7 @@ def _print(found: Clustering[Any], output: str, show: int) -> None:
     if output == "json":
         print(export.as_json(found))
     elif output == "csv":
-        lines = export.as_csv(found)
-        if sys.stdout.isatty():
-            lines = "".join(f"{terminal.printable(line)}\n" for line in lines.splitlines())
-        sys.stdout.buffer.write(lines.encode())
+        terminal.write_csv(export.as_csv(found))
     else:
         _print_tree(found, show)
 

@@ -40,6 +40,14 @@ def test_search_gives_the_same_shape_and_suggests_a_spelling(covey):
     assert "Did you mean: jaguar" in covey("search jagaur --index made")[2]
 
 
+@pytest.mark.parametrize("command", ["search jaguar", "serve --port 0"])
+def test_field_flags_are_refused_for_an_index_that_covey_made(covey, command):
+    covey("index results.jsonl --index made")
+    status, out, err = covey(f"{command} --index made --text body --title name")
+    assert (status, out) == (2, "")
+    assert "Leave out --text, --title" in err
+
+
 def test_text_stays_text_in_a_spreadsheet_and_on_a_terminal(covey, tmp_path):
     (tmp_path / "odd.jsonl").write_text(json.dumps({"title": "=1+1\x1b[2J[red]", "text": "@x"}))
     (row,) = csv.DictReader(io.StringIO(covey("cluster odd.jsonl --format csv")[1]))

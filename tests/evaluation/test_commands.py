@@ -30,6 +30,13 @@ def test_the_json_shape(run, table):
     assert [query["clusters"] for query in km["queries"]] == [2] * 6
 
 
+def test_a_configurations_own_cut_overrides_the_shared_one(covey, table):
+    configs = ["--config", "default", "--config", "own:select=auto"]
+    out = covey("evaluate", table, "--k", 1, *configs, "--format", "json")[1]
+    default, own = json.loads(out)["sets"]["mine.csv"].values()
+    assert default["mean"]["clusters"] == 1 < own["mean"]["clusters"]
+
+
 @pytest.mark.parametrize("form", ["table", "csv", "html"])
 def test_every_format_has_the_baselines(covey, table, form):
     status, out, _ = covey("evaluate", table, "--format", form, "--worst", 0)
