@@ -9,7 +9,7 @@ from typing import Any, Self
 from covey.encoders.models import Encoder, embed
 from covey.errors import InputError, OptionError, StoreError
 from covey.indexer import edits
-from covey.indexer.encoding import encoder_name, is_model, is_object, made_vector
+from covey.indexer.encoder import encoder_name, is_model, is_object, made_vector
 from covey.indexer.rejections import less_rejected
 from covey.indexer.sources import Source, check, resolved
 from covey.indexer.store import Info, Settings, Store

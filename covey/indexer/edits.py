@@ -23,14 +23,7 @@ def prepared(items: Iterable[Any], fields: Fields | None) -> Iterator[Document]:
     """The caller's items as Documents with ids. A wrong kind of item is refused at once."""
     streamed = isinstance(items, Iterable) and not isinstance(items, str | bytes | Mapping)
     rest = iter(items if streamed and not hasattr(items, "columns") else as_list(items))
-    first = []
-    for item in itertools.islice(rest, TEXTLESS):
-        first.append(item)
-        with suppress(InputError):
-            as_texts([item], None if isinstance(item, Document) else fields)
-            break
-    else:
-        as_texts(first, fields)  # raises, with the keys that they have
+    first = _up_to_a_text(rest, fields)
     return (_with_id(as_document(item, fields)) for item in itertools.chain(first, rest))
 
 
@@ -77,6 +70,18 @@ def remove_ids(writer: Writer, ids: Collection[str], source: Source | None) -> i
         _unsign(writer, stamps, file)
     writer.remove(keys)
     return len(keys)
+
+
+def _up_to_a_text(items: Iterator[Any], fields: Fields | None) -> list[Any]:
+    """The items as far as the first that has a text. If none has, an error lists their keys."""
+    taken = []
+    for item in itertools.islice(items, TEXTLESS):
+        taken.append(item)
+        with suppress(InputError):  # a later one may have the field
+            as_texts([item], None if isinstance(item, Document) else fields)
+            return taken
+    as_texts(taken, fields)
+    return taken
 
 
 def _files(source: Source, stamps: Mapping[str, Stamp]) -> set[str]:

@@ -40,8 +40,8 @@ class Group:
 
     @property
     def hue(self) -> int:
-        """Its colour's number. Other has none."""
-        return self.number and (self.number - 1) % HUES + 1
+        """Its colour's number, from 1. Other has 0."""
+        return 0 if self.number == OTHER else (self.number - 1) % HUES + 1
 
 
 @dataclass(frozen=True)
