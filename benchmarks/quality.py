@@ -8,7 +8,6 @@ The labels are judged by a model, which needs the transformers extra.
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from importlib import import_module
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -18,6 +17,7 @@ import numpy as np
 
 import covey
 from covey.clustering.arrays import unit
+from covey.clustering.features import Shares
 from covey.encoders.models import embed
 from covey.evaluation import Topic, agreement, evaluate, read_topics
 
@@ -28,7 +28,7 @@ READER = "sentence-transformers/all-mpnet-base-v2"
 WITHOUT: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
     "nothing: the default": ({}, {}),
     "static vectors": ({"encoder": "tfidf"}, {}),
-    "TF-IDF": ({}, {"features.SHARES": (1e-6, 1, 0)}),
+    "TF-IDF": ({}, {"features.SHARES": Shares(1e-6, 1, 0)}),
     "the generic directions": ({}, {"features.static.generic_directions": lambda: None}),
     "taking out the query": ({}, {"contrast.QUERY_REMOVED": 0}),
     "weighing titles, sites and lone terms": (
@@ -43,7 +43,6 @@ WITHOUT: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
 
 
 def steps(sets: dict[str, list[Topic]]) -> Iterator[tuple[str, list[float]]]:
-    import_module("covey.clustering.pipeline")
     for name, (options, constants) in WITHOUT.items():
         with ExitStack() as patches:
             for constant, value in constants.items():

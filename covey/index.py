@@ -17,7 +17,7 @@ from covey.indexer.update import OnProgress, Update
 from covey.indexer.whoosh_store import WhooshStore
 from covey.indexer.writer import Summary, Writer
 from covey.readers.problems import OnProblem
-from covey.records import Fields, find_roles
+from covey.records import Fields, checked_fields
 from covey.retrieval.retriever import Retriever, Samples
 from covey.retrieval.whoosh_retriever import WhooshRetriever
 from covey.search import Searcher
@@ -99,7 +99,7 @@ class Index(Searcher):
         """
         check(sources, self._store.stamps())
         fields = fields or self._source_fields
-        find_roles((), fields)  # refuses bad fields before anything is made
+        checked_fields(fields)  # refuses bad fields before anything is made
         with self._writer() as writer:
             summary = Update(writer, fields, prune, on_problem, on_progress).run(sources)
             return less_rejected(summary, self._store, on_problem)

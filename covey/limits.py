@@ -1,6 +1,6 @@
 """The limits on input, set well above real use. docs/reference.md lists them."""
 
-from covey.errors import LimitError
+from covey.errors import InputError, LimitError
 
 QUERY_CHARS = 10_000
 RESULTS = 1_000_000  # in one clustering
@@ -39,3 +39,10 @@ def check(amount: int, limit: int, what: str) -> None:
     """Refuse an amount past its limit. `what` is a plural, such as "characters in the query"."""
     if amount > limit:
         raise LimitError(f"Too many {what}: {amount:,}, and the limit is {limit:,}.")
+
+
+def checked_query(query: object) -> str:
+    if not isinstance(query, str):
+        raise InputError(f"The query must be a string, not {type(query).__name__}.")
+    check(len(query), QUERY_CHARS, "characters in the query")
+    return query

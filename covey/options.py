@@ -36,7 +36,7 @@ class Options(BaseModel):
     method: Literal["hac", "kmeans", "divisive", "gmm"] = "hac"
     """The grouping algorithm."""
     k: Count | None = None
-    """The number of clusters, not counting Other."""
+    """The number of clusters, not counting Other; fewer if the results cannot fill so many."""
     select: Literal["auto", "silhouette", "ch"] | None = None
     """The criterion that chooses k; auto unless k or height is given."""
     height: Annotated[float, Field(ge=0)] | None = None
@@ -84,6 +84,13 @@ class Options(BaseModel):
     """gmm: the shape of each component."""
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
     """The seed of every random choice."""
+
+    @field_validator("k", "min_k", "max_k", mode="before")
+    @classmethod
+    def _is_no_truth_value(cls, count: Any) -> Any:
+        if isinstance(count, bool):
+            raise ValueError("it should be a whole number")
+        return count
 
     @field_validator("encoder")
     @classmethod

@@ -44,6 +44,8 @@ def as_text(value: object) -> str:
         return value
     if isinstance(value, bytes):
         return value.decode(errors="replace")
+    if hasattr(value, "tolist"):  # numpy's arrays and numbers
+        return as_text(value.tolist())
     if isinstance(value, Mapping):
         return as_text(value.values())
     if isinstance(value, Iterable):
@@ -55,7 +57,7 @@ def as_text(value: object) -> str:
 
 def as_texts(results: list[Any], fields: Fields | None = None) -> list[tuple[str, str]]:
     """Each result's title and text, which is all that clustering needs."""
-    named = _checked(fields)
+    named = checked_fields(fields)
     texts = []
     layouts = {}
     for result in results:
@@ -79,7 +81,7 @@ def as_document(result: Any, fields: Fields | None = None) -> Document:
         return result.document
     if isinstance(result, Document):
         return result
-    named = _checked(fields)
+    named = checked_fields(fields)
     record = _as_record(result, named)
     found = {role: _first(record, keys) for role, keys in _roles(tuple(record), named).items()}
     used = {key for key, _ in found.values()}
@@ -89,9 +91,13 @@ def as_document(result: Any, fields: Fields | None = None) -> Document:
 
 def as_hit(result: Any, fields: Fields | None = None) -> Hit:
     """One result as a Hit, with its own score and snippet if it has them."""
-    if isinstance(result, Hit):
-        return result if result.snippet else dataclasses.replace(result, snippet=_lead(result.text))
     document = as_document(result, fields)
+    if fields and isinstance(result, Hit | Document):
+        renamed = as_document(_as_record(result, ()), fields)
+        document = dataclasses.replace(renamed, source=document.source)
+    if isinstance(result, Hit):
+        snippet = result.snippet or _lead(document.text)
+        return dataclasses.replace(result, document=document, snippet=snippet)
     rest = dict(document.fields)
     score = rest.pop("score") if isinstance(rest.get("score"), Real) else None
     snippet = as_text(rest.pop("snippet", "")) or _lead(document.text)
@@ -101,7 +107,7 @@ def as_hit(result: Any, fields: Fields | None = None) -> Hit:
 
 def find_roles(keys: Iterable[Any], fields: Fields | None = None) -> dict[str, tuple[Any, ...]]:
     """For each of id, title, text and url, the keys that may hold it, best first."""
-    return dict(_roles(tuple(keys), _checked(fields)))
+    return dict(_roles(tuple(keys), checked_fields(fields)))
 
 
 def plain_name(name: object) -> str:
@@ -112,10 +118,12 @@ def plain_name(name: object) -> str:
 _Named = tuple[tuple[str, str], ...]  # Fields, hashable
 
 
-def _checked(fields: Fields | None) -> _Named:
+def checked_fields(fields: Fields | None) -> _Named:
+    """The pairs of role and name, or an OptionError."""
     if fields is None:
         return ()
-    if not isinstance(fields, Mapping) or not fields.keys() <= USUAL_NAMES.keys():
+    known = isinstance(fields, Mapping) and fields.keys() <= USUAL_NAMES.keys()
+    if not known or not all(isinstance(name, str | int) for name in fields.values()):
         raise OptionError(
             f"fields must map some of {', '.join(USUAL_NAMES)} to your own names, "
             f'like {{"text": "abstract"}}, but got {fields!r}.',

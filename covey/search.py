@@ -5,13 +5,14 @@ import dataclasses
 from collections.abc import Iterable
 from typing import Any
 
+from covey import limits
 from covey.clustering.pipeline import cluster
 from covey.clustering.result import Clustering
 from covey.documents import Hit
 from covey.errors import InputError
 from covey.options import Options, overridden, validated
 from covey.records import Fields, as_list
-from covey.retrieval.query import checked, parse, plain_words
+from covey.retrieval.query import parse, plain_words
 from covey.retrieval.retriever import (
     KnowsFields,
     KnowsFrequencies,
@@ -57,7 +58,7 @@ class Searcher:
     def retrieve(self, query: str, top: int = 100) -> list[Any]:
         """The first half of `search`: the retriever's own results, best first."""
         top = checked_top(top)
-        if not checked(query).strip() and isinstance(self.retriever, Samples):
+        if not limits.checked_query(query).strip() and isinstance(self.retriever, Samples):
             return as_list(self.retriever.sample(top))[:top]
         return as_list(self.retriever.retrieve(query, top))[:top]
 

@@ -23,6 +23,7 @@ DETECTED_CHARS = 64  # of each, at least
 MINORITY = 0.03  # a second language with less of the text than this is the detector's noise
 NAME_SHARE = 0.8  # of a word's uses inside a sentence, with a capital
 
+_SPELLING_BITS, _SPELLING_PRIME = 16, 65_521  # plenty to tell one stem's spellings apart
 _BORDER = "\0"  # between the parts of the texts; as a mark, it ends a phrase
 
 
@@ -128,21 +129,25 @@ def _entries(text: str, found: Scan, spoken: list[str], rows: Ints) -> NDArray[A
 
 def _terms(stems: Ints, spellings: Ints, parts: Ints) -> tuple[Ints, Ints]:
     """Each token's term, and for each term the first token with its most frequent spelling."""
-    size = len(stems)
-    keys = (stems << 16) | (spellings % np.uint64(65_521)).astype(np.int64)
+    # One sort gives a run for each stem and, inside it, a run for each spelling.
+    keys = stems << _SPELLING_BITS | (spellings % np.uint64(_SPELLING_PRIME)).astype(np.int64)
     order = keys.argsort()
-    new_spelling, new_term = changes(keys[order]), changes(keys[order] >> 16)
-    runs = np.flatnonzero(new_spelling)
+    new_stem, runs = changes(keys[order] >> _SPELLING_BITS), np.flatnonzero(changes(keys[order]))
     # Titles capitalise every word, so a spelling counts for more in running text.
     votes = np.add.reduceat(1 + (parts[order] == TEXT), runs)
-    merit = votes * size - np.minimum.reduceat(order, runs)
-    usual = -np.maximum.reduceat(merit, np.flatnonzero(new_term[runs])) % max(1, size)
-    # Numbered by that token's place, because the hashes differ from one process to the next.
-    numbers = np.zeros(size, np.intp)
-    numbers[usual] = 1
-    terms = np.empty(size, np.intp)
-    terms[order] = (numbers.cumsum() - 1)[usual][new_term.cumsum() - 1]
-    return terms, np.flatnonzero(numbers)
+    usual = _winners(votes, np.minimum.reduceat(order, runs), np.flatnonzero(new_stem[runs]))
+
+    # Terms are numbered by that token's place, because hashes differ between processes.
+    is_usual = np.zeros(len(stems), bool)
+    is_usual[usual] = True
+    terms = np.empty(len(stems), np.intp)
+    terms[order] = (is_usual.cumsum() - 1)[usual][new_stem.cumsum() - 1]
+    return terms, np.flatnonzero(is_usual)
+
+
+def _winners(votes: Ints, places: Ints, contests: Ints) -> Ints:
+    """In each run that begins at one of `contests`, the earliest place with the most votes."""
+    return np.minimum.reduceat(places - (votes << 32), contests) & (2**32 - 1)
 
 
 def _promote_names(tokens: Tokens, terms: int) -> None:

@@ -10,6 +10,7 @@ Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 
 OTHER = -1  # the group number of a result that fits nowhere
+NO_ROW = -1  # the row of a result that a space, or its sample, does not hold
 TINY = 1e-9
 
 
@@ -31,13 +32,31 @@ def changes(values: Ints) -> Mask:
     return begins
 
 
+def stable_order(keys: Ints) -> Ints:
+    """A stable argsort of up to 2**24 keys, by all but their lowest 24 bits.
+
+    With each key's place in those bits, the quick unstable sort has no ties to break.
+    """
+    return ((keys >> 24 << 24) + np.arange(len(keys))).argsort()
+
+
 def best_of_each(groups: Ints, scores: Floats, count: int) -> Ints:
-    """The places of each group's highest positive scores: by group, best first, earliest first."""
-    # Read as integers, positive floats keep their order, so one quick sort does for all three.
-    descending = 2**31 - scores.astype(np.float32).view(np.int32).astype(np.int64)
-    order = ((groups << 52 | descending >> 4 << 24) + np.arange(len(groups))).argsort()
+    """The places of each group's highest scores: by group, best first, earliest first.
+
+    Groups are below 2**11 and scores are positive, so both fit one key: read as integers,
+    positive floats keep their order. That is several times quicker than `np.lexsort`.
+    """
+    descending = 2**31 - 1 - scores.astype(np.float32).view(np.int32).astype(np.int64)
+    order = stable_order(groups << 52 | descending << 21)
     ranked = groups[order]
     return order[np.arange(len(order)) - np.searchsorted(ranked, ranked) < count]
+
+
+def centroid_cosines(products: Floats, inside: Floats) -> Floats:
+    """Each vector's cosine with each group's centroid, from the vectors' inner products."""
+    sums = products @ inside
+    lengths = np.sqrt(np.abs(np.outer(products.diagonal(), (sums * inside).sum(0))))
+    return np.asarray(sums / np.maximum(lengths, TINY))
 
 
 def cosines(products: Floats) -> Floats:

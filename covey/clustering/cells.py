@@ -51,6 +51,9 @@ class Cells:
         at = np.flatnonzero(kept)
         return Cells(self.rows[at], self.columns[at], self.values[at], self.shape)
 
+    def emptied(self) -> "Cells":
+        return Cells(self.rows[:0], self.columns[:0], self.values[:0], self.shape)
+
     def take(self, rows: Ints) -> "Cells":
         """Only these rows, which are in ascending order."""
         if len(rows) == self.shape[0]:

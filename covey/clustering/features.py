@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,10 +13,20 @@ from covey.clustering.representation import Representation
 from covey.encoders import static
 from covey.options import BUILT_IN_ENCODERS, Options
 
-# Each block's share of a similarity: words, static vectors, and a model's or the caller's.
-SHARES = (0.46, 0.54, 0.0)
-SHARES_WITH_MODEL = (0.36, 0.3, 0.34)
-SHARES_WITH_VECTORS = (0.27, 0.18, 0.55)  # a caller who passes vectors expects them to decide
+
+class Shares(NamedTuple):
+    """Each block's share of a similarity."""
+
+    words: float
+    static: float
+    model: float  # or the caller's vectors
+
+
+SHARES = Shares(words=0.46, static=0.54, model=0)
+SHARES_WITH_MODEL = Shares(words=0.36, static=0.3, model=0.34)
+SHARES_WITH_VECTORS = Shares(
+    words=0.27, static=0.18, model=0.55
+)  # the caller expects them to decide
 FOREIGN_STATIC = 0.2  # of its share: to the table, other languages are little more than spelling
 
 # These two hold beside static vectors that know the language, and rise to 1 without them.
@@ -68,9 +79,9 @@ def features(known: Representation, rows: Ints, options: Options) -> Features:
     lone = np.where(spread > 1, 1, LONE + (1 - LONE) * foreign)
     rarity = idf(counts) ** (BROAD_IDF_POWER * breadth(len(rows)))
     counts = counts.weighted(known.specificity * rarity * lone)
-    lexical, meant, modelled = _shares(known, foreign)
-    dense = _dense(known, rows, counts, meant, modelled)
-    return Features(dense, _lexical(known, counts, foreign).normalised(lexical**0.5))
+    shares = _shares(known, foreign)
+    dense = _dense(known, rows, counts, shares)
+    return Features(dense, _lexical(known, counts, foreign).normalised(shares.words**0.5))
 
 
 def breadth(size: int) -> float:
@@ -83,7 +94,7 @@ def idf(counts: Cells) -> Floats:
 
 
 def _plain(known: Representation, rows: Ints, counts: Cells) -> Features:
-    no_dense, no_sparse = np.zeros((len(rows), 0)), counts.where(counts.rows < 0)
+    no_dense, no_sparse = np.zeros((len(rows), 0)), counts.emptied()
     if known.embedding is not None:
         return Features(known.embedding.vectors[rows], no_sparse)
     if known.options.encoder == "tf":
@@ -93,30 +104,29 @@ def _plain(known: Representation, rows: Ints, counts: Cells) -> Features:
     return Features(unit(_static(known, counts).astype(float)), no_sparse)
 
 
-def _shares(known: Representation, foreign: float) -> list[float]:
-    given = SHARES_WITH_VECTORS if known.options.encoder in BUILT_IN_ENCODERS else SHARES_WITH_MODEL
-    lexical, meant, modelled = SHARES if known.embedding is None else given
-    meant *= 1 - foreign * (1 - FOREIGN_STATIC)
-    meant *= known.options.encoder not in ("tfidf", "tf")
-    return [part / (lexical + meant + modelled) for part in (lexical, meant, modelled)]
+def _shares(known: Representation, foreign: float) -> Shares:
+    encoder = known.options.encoder
+    given = SHARES_WITH_VECTORS if encoder in BUILT_IN_ENCODERS else SHARES_WITH_MODEL
+    shares = SHARES if known.embedding is None else given
+    trust = 0 if encoder in ("tfidf", "tf") else 1 - foreign * (1 - FOREIGN_STATIC)
+    shares = shares._replace(static=shares.static * trust)
+    return Shares(*(each / sum(shares) for each in shares))
 
 
-def _dense(
-    known: Representation, rows: Ints, counts: Cells, meant: float, modelled: float
-) -> Floats:
+def _dense(known: Representation, rows: Ints, counts: Cells, shares: Shares) -> Floats:
     """The static vectors beside the model's, each with the length that gives it its share."""
     spoken = np.array(known.analysis.languages)[rows]
     blocks = []
-    if meant:
+    if shares.static:
         blocks.append(_static(known, counts))
         contrast.project(blocks[-1], known.query_vector, static.generic_directions())
         contrast.centre(blocks[-1], spoken, *SHARED)
-        blocks[-1] *= meant**0.5
+        blocks[-1] *= shares.static**0.5
     if known.embedding is not None:
         blocks.append(known.embedding.vectors[rows])
         contrast.project(blocks[-1], known.embedding.query)
         contrast.centre(blocks[-1], spoken, *SHARED_BY_MODEL)
-        blocks[-1] *= modelled**0.5
+        blocks[-1] *= shares.model**0.5
     return blocks[0] if len(blocks) == 1 else np.hstack([np.zeros((len(rows), 0), "f4"), *blocks])
 
 

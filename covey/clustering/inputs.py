@@ -12,7 +12,7 @@ from covey.clustering.arrays import Floats, Ints
 from covey.clustering.excerpts import Excerpt
 from covey.clustering.representation import Embedding
 from covey.documents import Hit
-from covey.encoders.models import embed
+from covey.encoders.models import as_one_text, embed
 from covey.errors import OptionError
 from covey.options import BUILT_IN_ENCODERS, Options
 
@@ -34,9 +34,9 @@ def distinct(texts: Sequence[Excerpt], vectors: Floats | None, *, merge: bool) -
     order = [i for _, _, i in sorted(zip(map(crc32, keys), keys, range(len(keys)), strict=True))]
     if not merge:
         return Distinct(order, np.argsort(np.array(order, np.intp)))
-    firsts = {keys[position]: position for position in order}
-    rows = {key: row for row, key in enumerate(firsts)}
-    return Distinct(list(firsts.values()), np.array([rows[key] for key in keys], np.intp))
+    ones = {keys[position]: position for position in order}
+    rows = {key: row for row, key in enumerate(ones)}
+    return Distinct(list(ones.values()), np.array([rows[key] for key in keys], np.intp))
 
 
 def given_vectors(vectors: ArrayLike | None, results: list[Any], options: Options) -> Floats | None:
@@ -68,7 +68,7 @@ def embedding(
         return None
     if options.encoder not in BUILT_IN_ENCODERS:
         if vectors is None:
-            vectors = embed([f"{title}\n{text}".strip() for title, text in texts], options.encoder)
+            vectors = embed([as_one_text(title, text) for title, text in texts], options.encoder)
         if query_vector is None and query.strip() and not options.plain:
             query_vector = embed([query], options.encoder)[0]
     if vectors is None:

@@ -41,7 +41,7 @@ SLOT_BITS = 19
 LONGEST_WORD = 40  # beyond this it is a hash, an address or encoded data
 FAINT = 9.0  # a listed word with a weaker static vector is filler: "really", "using"
 
-_VERB_ENDINGS = ("ed", "ly", "ing")
+_VERB_ENDINGS = {"en": ("ed", "ly", "ing")}
 _table = np.zeros(2**SLOT_BITS, ENTRY)
 _lock = threading.Lock()
 
@@ -78,7 +78,8 @@ def _described(written: list[str], language: str) -> NDArray[Any]:
     entries = np.zeros(len(lower), ENTRY)
     entries["stem"] = np.fromiter(map(hash, languages.stems(lower, language)), np.int64)
     entries["pieces"] = static.pieces(lower)
-    entries["dangling"] = [len(word) == 1 or word.endswith(_VERB_ENDINGS) for word in lower]
+    endings = _VERB_ENDINGS.get(language, ())
+    entries["dangling"] = [len(word) == 1 or word.endswith(endings) for word in lower]
     entries["kind"] = [listed(w, CONTENT) if w.isalpha() else listed(w) or _odd(w) for w in lower]
     return entries
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.clustering.analysis import SITE, Tokens
-from covey.clustering.arrays import TINY, Floats, Ints, Mask, best_of_each, changes
+from covey.clustering.arrays import TINY, Floats, Ints, Mask, best_of_each, changes, stable_order
 from covey.clustering.lexicon import CONTENT, STOP
 from covey.text.scanning import BREAK, JOINER, LOWER
 
@@ -46,7 +46,7 @@ def candidates(
 
     # Sorted by a hash, the occurrences fall into runs: one for each phrase of each cluster.
     keys = (1 + terms) @ _HASH[1:] + groups[starts] * _HASH[0]
-    order = ((keys >> 24 << 24) + np.arange(len(keys))).argsort()  # stable, but quicker
+    order = stable_order(keys)
     starts, fresh = starts[order], changes(keys[order])
     firsts = np.flatnonzero(fresh)
     reach = np.bincount(fresh.cumsum() - 1, fresh | changes(tokens.rows[starts]))
@@ -56,20 +56,12 @@ def candidates(
     lonely = spread.max(1, initial=0) == 1  # nothing recurs in these clusters
     kept = np.flatnonzero((reach > 1) | (terms[:, 1] < 0) | lonely[owners])
     kept = kept[best_of_each(owners[kept], scores[kept], CONSIDERED)]
+    bounds = np.append(firsts, len(keys)).tolist()
     found: list[list[Phrase]] = [[] for _ in weights]
-    columns = (
-        owners,
-        terms,
-        (terms >= 0).sum(1),
-        scores,
-        reach,
-        firsts,
-        np.append(firsts, len(keys))[1:],
-    )
-    for owner, words, length, score, results, first, end in zip(
-        *(c[kept].tolist() for c in columns), strict=True
-    ):
-        found[owner].append(Phrase(words[:length], score, results, starts[first:end]))
+    for run, words in zip(kept.tolist(), terms[kept].tolist(), strict=True):
+        words = words[: MAX_WORDS - words.count(-1)]
+        places = starts[bounds[run] : bounds[run + 1]]
+        found[owners.item(run)].append(Phrase(words, scores.item(run), reach.item(run), places))
     return found
 
 

@@ -1,9 +1,8 @@
 """Results -> labelled clusters."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,14 +10,15 @@ from numpy.typing import ArrayLike
 from covey import limits
 from covey.clustering import inputs, labels
 from covey.clustering.analysis import analyse
-from covey.clustering.arrays import OTHER, Ints
+from covey.clustering.arrays import NO_ROW, Ints
+from covey.clustering.assembly import Request, assemble
 from covey.clustering.excerpts import excerpt
-from covey.clustering.partition import Partition, partition
+from covey.clustering.partition import partition
 from covey.clustering.representation import Frequencies, Representation
-from covey.clustering.result import Cluster, Clustering
+from covey.clustering.result import Clustering
 from covey.clustering.space import Space
 from covey.clustering.threads import single_threaded
-from covey.errors import InputError, OptionError
+from covey.errors import OptionError
 from covey.options import Options, overridden, validated
 from covey.records import Fields, as_list, as_texts
 
@@ -52,8 +52,10 @@ def cluster(
         **options: Any of `covey.Options`.
     """
     chosen = validated(Options, options)
-    listed, query = as_list(results), query or ""
-    _check(listed, query, chosen)
+    listed, query = as_list(results), limits.checked_query("" if query is None else query)
+    limits.check(len(listed), limits.RESULTS, "results")
+    if chosen.plain:
+        limits.check(len(listed), limits.PLAIN_RESULTS, "results for a plain clustering")
     given = inputs.given_vectors(vectors, listed, chosen)
     query_words = sorted(query.lower().split(), key=len, reverse=True)
     texts = [excerpt(title, text, query_words) for title, text in as_texts(listed, fields)]
@@ -64,101 +66,38 @@ def cluster(
     embedding = inputs.embedding(texts, query, given, query_vector, chosen)
     with single_threaded:
         known = Representation(analyse(texts, chosen), query, embedding, frequencies, chosen)
-        job = _Job(query, listed, fields, distinct.rows, Space(known, known.usable(), chosen))
-        return job.run(np.arange(len(listed)), [])
-
-
-@dataclass(frozen=True)
-class _Job(Generic[T]):
-    """Analysed results, any part of which can be clustered."""
-
-    query: str
-    results: list[T]
-    fields: Fields | None
-    rows: Ints  # each result's, in the representation
-    space: Space
-
-    def run(self, positions: Ints, parents: Sequence[str]) -> Clustering[T]:
-        space = self.space
-        places = np.full(space.representation.size, OTHER)
-        places[space.rows] = np.arange(len(space.rows))
-        rows = places[self.rows[positions]]
-        found = partition(space, np.bincount(rows[rows >= 0], minlength=len(space.rows)))
-        names = labels.name(space, found.groups, parents)
-        return self._result(positions, rows, found, names, parents)
-
-    def regroup(
-        self, parents: Sequence[str], positions: Sequence[int], changes: Mapping[str, Any]
-    ) -> Clustering[T]:
-        before = self.space.options
-        kept = {name: getattr(before, name) for name in before.model_fields_set - _NOT_INHERITED}
-        options = validated(Options, overridden(kept, changes))
-        for name in _SETTLED:
-            if getattr(options, name) != getattr(before, name):
-                raise OptionError(f"{name} cannot change here. Call covey.cluster again.", name)
-        chosen = np.array(positions, np.intp)
-        space = self.space.narrow(self.rows[chosen], options)
-        with single_threaded:
-            return _Job(self.query, self.results, self.fields, self.rows, space).run(
-                chosen, parents
-            )
-
-    def _result(
-        self,
-        positions: Ints,
-        rows: Ints,
-        found: Partition,
-        names: list[labels.Name],
-        parents: Sequence[str],
-    ) -> Clustering[T]:
-        """The partition of rows, told in terms of the caller's results."""
-        groups = np.append(found.groups, OTHER)[rows]
-        memberships = np.zeros(len(self.results))
-        memberships[positions] = np.append(found.memberships, 0)[rows]
-        closeness = np.append(found.closeness, 0)[rows]
-        seconds = np.append(found.seconds, OTHER)[rows]
-
-        def cluster(group: int, name: labels.Name) -> Cluster[T]:
-            own, real = groups == group, group != OTHER
-            indices, near = positions[own].tolist(), closeness[own].tolist()
-            return Cluster(
-                *name,
-                indices=indices,
-                documents=[self.results[index] for index in indices],
-                also=positions[seconds == group].tolist() if real else [],
-                cohesion=sum(near) / len(near) if real else 0.0,
-                typical=indices[near.index(max(near))] if real else None,
-                _split=partial(self.regroup, [*parents, name.label] if real else parents, indices),
-            )
-
-        # A result counts for its cluster between 1, if it is last, and 2, if it is first.
-        merit = np.bincount(
-            groups + 1, 2 - np.arange(len(groups)) / max(1, len(groups)), len(names) + 1
-        )[1:]
-        sampled = np.full(len(self.results), OTHER)
-        sampled[positions] = np.where(rows < self.space.size, rows, OTHER)
-        return Clustering(
-            query=self.query,
-            results=self.results,
-            clusters=[cluster(g, names[g]) for g in np.argsort(-merit, kind="stable").tolist()],
-            other=cluster(OTHER, labels.Name("Other", [], [])),
-            options=self.space.options,
-            memberships=memberships,
-            scores=found.choice.scores,
-            tree=found.choice.tree,
-            cut=found.choice.cut,
-            space=self.space,
-            rows=sampled,
-            _tried=found.choice.tried,
-            _fields=self.fields,
-            _gather=partial(self.regroup, parents),
+        request, space = (
+            Request(query, listed, fields, distinct.rows),
+            Space(known, known.usable(), chosen),
         )
+        return _group(request, np.arange(len(listed)), space, [])
 
 
-def _check(results: list[Any], query: object, options: Options) -> None:
-    if not isinstance(query, str):
-        raise InputError(f"query must be a string, not {type(query).__name__}.")
-    limits.check(len(query), limits.QUERY_CHARS, "characters in the query")
-    limits.check(len(results), limits.RESULTS, "results")
-    if options.plain:
-        limits.check(len(results), limits.PLAIN_RESULTS, "results for a plain clustering")
+def _group(request: Request[T], positions: Ints, space: Space, parents: list[str]) -> Clustering[T]:
+    """Divide and name a space. `parents` are the labels of the clusters that it lies in."""
+    rows = space.places(request.texts[positions])
+    found = partition(space, copies=np.bincount(rows[rows != NO_ROW], minlength=len(space.rows)))
+    names = labels.name(space, found.groups, parents)
+    regroup = partial(_regroup, request, space, parents)
+    return assemble(request, positions, space, found, names, regroup)
+
+
+def _regroup(
+    request: Request[T],
+    space: Space,
+    parents: list[str],
+    positions: Sequence[int],
+    changes: Mapping[str, Any],
+    parent: str = "",
+) -> Clustering[T]:
+    """Cluster some results afresh, with nothing analysed again."""
+    before = space.options
+    kept = {name: getattr(before, name) for name in before.model_fields_set - _NOT_INHERITED}
+    options = validated(Options, overridden(kept, changes))
+    for name in _SETTLED:
+        if getattr(options, name) != getattr(before, name):
+            raise OptionError(f"{name} cannot change here. Call covey.cluster again.", name)
+    chosen = np.array(positions, np.intp)
+    with single_threaded:
+        part = space.narrow(request.texts[chosen], options)
+        return _group(request, chosen, part, [*parents, parent])

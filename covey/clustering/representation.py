@@ -8,10 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from covey.clustering.analysis import Analysis
-from covey.clustering.arrays import TINY, Floats, Ints, Mask
+from covey.clustering.arrays import Floats, Ints, Mask, share
 from covey.clustering.cells import Cells
 from covey.clustering.lexicon import NUMBER, STOP
 from covey.encoders import static
+from covey.errors import OptionError
 from covey.options import BUILT_IN_ENCODERS, Options
 from covey.text import languages, words
 
@@ -22,6 +23,8 @@ KIND_WEIGHTS = np.array([0, 0, 0.25, 0.7, 1], np.float32)  # noise, stop, weak, 
 # Chinese and Japanese stop words are kept, because their characters are parts of other words.
 LOGOGRAPHIC = ("zh", "ja")
 LOGOGRAPHIC_WEIGHTS = np.array([0, 1, 1, 0.2, 1], np.float32)
+# With no query, the terms that this share of at least so many results hold are taken for it.
+QUERY_SPREAD, FEWEST_FOR_A_QUERY = 0.8, 10
 STRONGEST = 22  # a static vector is longer than this only because its word has many pieces
 LOOKED_UP = 100  # the most widespread terms, whose frequency in the corpus is worth asking for
 LEAST_SPECIFICITY = 0.05
@@ -75,8 +78,12 @@ class Representation:
 
     @cached_property
     def in_query(self) -> Mask:
-        """For each term, whether it is the query's."""
-        return self.analysis.holds([self.query])
+        """For each term, whether it is the query's or, for want of one, in nearly every result."""
+        if self.query.strip() or self.size < FEWEST_FOR_A_QUERY:
+            return self.analysis.holds([self.query])
+        shared: Mask = (self.counts.spread() >= QUERY_SPREAD * self.size) & self.analysis.content
+        # If they are most of what is said, the results are near-copies, and they are the topic.
+        return shared & (share(shared[self.counts.columns]) < 0.5)
 
     @cached_property
     def strengths(self) -> Floats:
@@ -85,7 +92,8 @@ class Representation:
 
     @cached_property
     def query_vector(self) -> Floats:
-        asked = [words.lower(word, static.LANGUAGE) for word in words.split(self.query)]
+        written = words.split(self.query) or self.analysis.spellings(np.flatnonzero(self.in_query))
+        asked = [words.lower(word, static.LANGUAGE) for word in written]
         vector: Floats = static.table()[static.pieces(asked).ravel()].sum(0)
         return vector
 
@@ -93,14 +101,19 @@ class Representation:
     def specificity(self) -> Floats:
         """For each term, the part of its use here that the whole corpus does not explain."""
         specificity = np.ones(self.counts.shape[1])
-        if self.frequencies is not None and not self.options.plain:
-            here = self.counts.spread() / max(1, self.size)
-            widespread = np.argsort(-here, kind="stable")[:LOOKED_UP]
-            language = statistics.mode(self.analysis.languages or [languages.DEFAULT])
-            spelt = self.analysis.spellings(widespread)
-            everywhere = np.array(self.frequencies([languages.term(w, language) for w in spelt]))
-            unexplained = 1 - everywhere / np.maximum(here[widespread], TINY)
-            specificity[widespread] = np.maximum(unexplained, LEAST_SPECIFICITY)
+        if self.frequencies is None or self.options.plain or not len(self.counts.values):
+            return specificity
+        here = self.counts.spread() / self.size
+        widespread = np.argsort(-here, kind="stable")[: min(LOOKED_UP, np.count_nonzero(here))]
+        language = statistics.mode(self.analysis.languages)
+        terms = [languages.term(word, language) for word in self.analysis.spellings(widespread)]
+        everywhere = np.array(self.frequencies(terms), float)
+        if everywhere.shape != widespread.shape or not np.isfinite(everywhere).all():
+            raise OptionError("frequencies must give one number for each term.", "frequencies")
+        explained = everywhere / here[widespread]
+        # The results are part of the corpus, and may be all of it, which explains this much of any.
+        explained -= np.sort(explained)[len(explained) // 4]
+        specificity[widespread] = np.clip(1 - explained, LEAST_SPECIFICITY, 1)
         return specificity
 
     @cached_property
@@ -122,7 +135,8 @@ class Representation:
         if self.options.plain:
             return np.arange(self.size)
         tokens = self.analysis.tokens
-        telling = (tokens.kinds > STOP) & (tokens.kinds != NUMBER) & ~self.in_query[tokens.terms]
+        asked = self.in_query[tokens.terms] & bool(self.query.strip())
+        telling = (tokens.kinds > STOP) & (tokens.kinds != NUMBER) & ~asked
         usable = np.bincount(tokens.rows, telling, self.size) > 0
         if self.embedding is not None:
             # If hardly any has words, the caller means the vectors to speak for themselves.

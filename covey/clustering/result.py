@@ -88,10 +88,10 @@ class Clustering(Generic[T]):
         """A result in covey's own shape, whatever the caller passed."""
         return as_hit(self.results[position], self._fields)
 
-    def gather(self, clusters: Iterable[Cluster[T]], **options: Any) -> Clustering[T]:
+    def gather(self, clusters: Cluster[T] | Iterable[Cluster[T]], **options: Any) -> Clustering[T]:
         """These clusters' results, clustered afresh."""
-        chosen = list(clusters)
-        if not all(isinstance(group, Cluster) for group in chosen):
+        chosen = [clusters] if isinstance(clusters, Cluster) else list(clusters)
+        if not all(group in [*self.clusters, self.other] for group in chosen):
             raise InputError("gather takes clusters of this result, such as found.clusters[:2].")
         return self._gather(sorted({i for group in chosen for i in group.indices}), options)
 

@@ -19,6 +19,8 @@ METHODS: dict[str, Method] = {"hac": hac, "kmeans": kmeans, "divisive": divisive
 
 USUAL_MAX_K = 15
 COVERAGE = 0.6  # of the results, which clusters must hold unless no candidate's do
+SPARSE_STEP = 4
+AUTO_K_GROWTH = 2.5  # times the square root of the number of results
 AUTO_MAX_K = 40  # more than a reader can take in; `split` gives the rest
 
 
@@ -27,17 +29,17 @@ class Choice:
     """The chosen candidate. Its k counts only the groups of at least `min_size` rows."""
 
     candidates: Candidates
-    number: int
+    chosen: int
     min_size: int
     scores: dict[int, float] = field(default_factory=dict)  # by k
-    numbers: dict[int, int] = field(default_factory=dict)  # of the candidate behind each score
+    candidate_of: dict[int, int] = field(default_factory=dict)  # each of those k
 
     @property
     def groups(self) -> Ints:
-        return self.candidates.groups(self.number)
+        return self.candidates.groups(self.chosen)
 
     def tried(self, k: int) -> Ints:
-        return self.candidates.groups(self.numbers[k])
+        return self.candidates.groups(self.candidate_of[k])
 
     @property
     def tree(self) -> Tree | None:
@@ -45,12 +47,12 @@ class Choice:
 
     @property
     def cut(self) -> float | None:
-        return None if self.tree is None else self.tree.height_after(self.number)
+        return None if self.tree is None else self.tree.height_after(self.chosen)
 
     @property
     def probabilities(self) -> Floats | None:
         if isinstance(self.candidates, Fits) and self.candidates.probabilities:
-            return self.candidates.probabilities[self.number]
+            return self.candidates.probabilities[self.chosen]
         return None
 
 
@@ -81,42 +83,57 @@ def _by_k(space: Space, k: int, min_size: int) -> Choice:
     candidates = METHODS[options.method](space, [k])
     sizes = [min_size] if options.min_size else range(min_size, 0, -1)
     for size in [1] if options.plain else sizes:
-        if len(numbers := np.flatnonzero(candidates.counts(size) == k)):
+        if len(exact := np.flatnonzero(candidates.counts(size) == k)):
             break
     else:
         if k == space.size:
             return Choice(Fits([np.arange(k)]), 0, size)
-        numbers = np.array([candidates.counts(size).argmax()])
-    return Choice(candidates, int(numbers[-1]), size)
+        exact = np.array([candidates.counts(size).argmax()])
+    return Choice(candidates, int(exact[-1]), size)
 
 
 def _by_criterion(space: Space, min_size: int) -> Choice:
-    options = space.options
-    select = options.select or "auto"
-    most = USUAL_MAX_K
-    if select == "auto":
-        most = min(max(most, int(2.5 * space.size**0.5)), AUTO_MAX_K)
-    most = min(options.max_k or max(most, options.min_k), space.size - 1, space.size // min_size)
-    ks = range(max(1, min(options.min_k, most)), max(1, most) + 1)
-    sparing = [k for k in ks if options.max_k or k <= ks[0] + USUAL_MAX_K or k % 4 == 0]
-    candidates = METHODS[options.method](space, sparing)
+    options, ks = space.options, _ks(space, min_size)
+    # A fit for every k is slow, and beyond the usual range one k is much like the next.
+    fitted = [k for k in ks if options.max_k or k <= ks[0] + USUAL_MAX_K or k % SPARSE_STEP == 0]
+    candidates = METHODS[options.method](space, fitted)
     counts = candidates.counts(min_size)
+    entrants = _entrants(space, candidates, counts, ks, min_size)
+    if not len(entrants):
+        return _undivided(space, min_size)
+    scores = CRITERIA[options.select or "auto"](space, candidates, entrants)
+    # In rising order, so that the best candidate for each k is the one that stays.
+    rising = np.lexsort((scores, counts[entrants]))
+    by_k = dict(zip(counts[entrants[rising]].tolist(), scores[rising].tolist(), strict=True))
+    candidate_of = dict(
+        zip(counts[entrants[rising]].tolist(), entrants[rising].tolist(), strict=True)
+    )
+    best = max(by_k, key=by_k.__getitem__)
+    return Choice(candidates, candidate_of[best], min_size, by_k, candidate_of)
+
+
+def _ks(space: Space, min_size: int) -> range:
+    """The range that was asked for, or the nearest that the space admits."""
+    options, usual = space.options, USUAL_MAX_K
+    if options.select in (None, "auto"):
+        usual = min(max(usual, int(AUTO_K_GROWTH * space.size**0.5)), AUTO_MAX_K)
+    wanted = options.max_k or max(usual, options.min_k)
+    most = max(1, min(wanted, space.size - 1, space.size // min_size))
+    return range(min(options.min_k, most), most + 1)
+
+
+def _entrants(space: Space, candidates: Candidates, counts: Ints, ks: range, min_size: int) -> Ints:
+    """The candidates that are worth scoring."""
     admitted = (counts >= min(ks[0], counts.max())) & (counts <= ks[-1])
-    if options.plain:  # there is no Other to take small groups
+    if space.options.plain:  # there is no Other to take small groups
         admitted &= counts == candidates.counts(1)
     elif (ample := admitted & (candidates.covered(min_size) >= COVERAGE * space.size)).any():
         admitted = ample
     entrants = np.flatnonzero(admitted)
-    if not len(entrants):
-        return _undivided(space, min_size)
-    if select != "auto":  # these cost too much to try on every cut: the coarsest for each k
-        entrants = np.array(list({counts[number]: number for number in entrants}.values()))
-    scores = CRITERIA[select](space, candidates, entrants)
-    order = np.argsort(scores, kind="stable")
-    ranked = zip(counts[entrants[order]].tolist(), entrants[order], scores[order], strict=True)
-    best = sorted({k: (int(number), float(score)) for k, number, score in ranked}.items())
-    numbers, by_k = {k: each[0] for k, each in best}, {k: each[1] for k, each in best}
-    return Choice(candidates, numbers[max(by_k, key=by_k.__getitem__)], min_size, by_k, numbers)
+    if space.options.select in (None, "auto"):
+        return entrants
+    # The other criteria cost too much to try on every cut, so they get the coarsest for each k.
+    return np.array(list({counts[each]: each for each in entrants}.values()), np.intp)
 
 
 def _undivided(space: Space, min_size: int) -> Choice:

@@ -5,7 +5,17 @@ from functools import cached_property
 
 import numpy as np
 
-from covey.clustering.arrays import TINY, Floats, Ints, Mask, cosines, members, share
+from covey.clustering.arrays import (
+    NO_ROW,
+    TINY,
+    Floats,
+    Ints,
+    Mask,
+    centroid_cosines,
+    cosines,
+    members,
+    share,
+)
 from covey.clustering.features import Features, breadth, features
 from covey.clustering.representation import Representation
 from covey.options import Options
@@ -35,6 +45,12 @@ class Space:
     def narrow(self, rows: Ints, options: Options) -> "Space":
         """The space of these rows alone, in which what they all share no longer counts."""
         return Space(self.representation, np.intersect1d(self.rows, rows), options)
+
+    def places(self, rows: Ints) -> Ints:
+        """Where these rows of the representation are in this space, or NO_ROW."""
+        places = np.full(self.representation.size, NO_ROW)
+        places[self.rows] = np.arange(len(self.rows))
+        return places[rows]
 
     @cached_property
     def size(self) -> int:
@@ -81,11 +97,7 @@ class Space:
         inside = members(groups[: self.size])
         if self.size < len(self.rows):
             return self.features.towards(inside)
-        products = np.add(*self._blocks)
-        sums = products @ inside
-        lengths = np.sqrt(np.abs(np.outer(products.diagonal(), (sums * inside).sum(0))))
-        cosines: Floats = sums / np.maximum(lengths, TINY)
-        return cosines
+        return centroid_cosines(np.add(*self._blocks), inside)
 
     def coordinates(self, dimensions: int) -> Floats:
         """The rows' first principal components."""

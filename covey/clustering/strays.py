@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from covey.clustering.arrays import OTHER, TINY, Ints, members, renumbered
+from covey.clustering.arrays import OTHER, Ints, centroid_cosines, members, renumbered
 from covey.clustering.features import breadth
 from covey.clustering.space import Space
 
 ADOPTION = 0.42  # a leftover joins a cluster whose centroid is at least this similar
 BROAD_ADOPTION = 0.25  # less this among many results, where smoothing is gentler
+MOST_PROMOTED = 100  # clusters in all, after repeated texts have become clusters
 UNSAMPLED_REACH = 0.4  # of a sampled member's usual similarity to its centroid
 
 
@@ -17,12 +18,9 @@ def set_aside(space: Space, groups: Ints, min_size: int) -> Ints:
     if groups.max(initial=OTHER) == OTHER:
         return groups
     inside = members(groups)
-    sums = space.similarity @ inside
-    closeness = sums / np.sqrt(np.maximum((sums * inside).sum(0), TINY))
-    adopted = (groups == OTHER) & (
-        closeness.max(1) > ADOPTION - BROAD_ADOPTION * breadth(space.size)
-    )
-    groups = np.where(adopted, closeness.argmax(1), groups)
+    closeness = centroid_cosines(space.similarity, inside)
+    near = closeness.max(1) > ADOPTION - BROAD_ADOPTION * breadth(space.size)
+    groups = np.where(near & (groups == OTHER), closeness.argmax(1), groups)
 
     tied = (space.related & (groups == groups[:, None])).any(1) | (min_size == 1)
     large = np.bincount(groups[tied & (groups != OTHER)], minlength=inside.shape[1]) >= min_size
@@ -50,6 +48,8 @@ def promote_copies(groups: Ints, copies: Ints, min_size: int, max_k: int | None)
     """A text that fits nowhere, but came back many times, is a cluster of its own."""
     count = int(groups.max(initial=OTHER)) + 1
     rows = np.flatnonzero((groups == OTHER) & (copies >= max(2, min_size, copies.sum() // 100)))
-    rows = rows[np.argsort(-copies[rows], kind="stable")][: max(0, (max_k or 100) - count)]
+    rows = rows[np.argsort(-copies[rows], kind="stable")][
+        : max(0, (max_k or MOST_PROMOTED) - count)
+    ]
     groups[rows] = count + np.arange(len(rows))
     return groups

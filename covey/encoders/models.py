@@ -23,6 +23,11 @@ class Encoder(Protocol):
         """One vector a text."""
 
 
+def as_one_text(title: str, text: str) -> str:
+    """What a model reads of a document, whether it is being indexed or clustered."""
+    return f"{title}\n{text}".strip()
+
+
 def embed(texts: Sequence[str], encoder: str | Encoder) -> NDArray[np.float32]:
     """Each text's vector: the mean over passages spread through it."""
     if not texts:

@@ -5,8 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from covey.documents import Hit
-from covey.encoders.models import Encoder, embed
-from covey.indexer.writer import embedded_text
+from covey.encoders.models import Encoder, as_one_text, embed
 from covey.options import BUILT_IN_ENCODERS
 
 SAME_VECTOR = 0.02  # the relative difference that other hardware or another batch can make
@@ -32,7 +31,7 @@ def is_object(name: str) -> bool:
 
 def made_vector(encoder: Encoder, hit: Hit) -> bool:
     """Whether an encoder gives a hit's stored vector. Its class cannot tell two models apart."""
-    stored, fresh = np.asarray(hit.vector), embed([embedded_text(hit.document)], encoder)[0]
+    stored, fresh = np.asarray(hit.vector), embed([as_one_text(hit.title, hit.text)], encoder)[0]
     return stored.shape == fresh.shape and bool(
         np.linalg.norm(stored - fresh) <= SAME_VECTOR * np.linalg.norm(stored)
     )

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from covey import limits
 from covey.documents import Document, Key
-from covey.encoders.models import Encoder, embed
+from covey.encoders.models import Encoder, as_one_text, embed
 from covey.indexer.store import Change, Entry, Stamp, Store
 from covey.readers.problems import Problem
 from covey.records import as_text
@@ -76,7 +76,8 @@ class Writer:
         self._begin()  # first, so that a change that fails is not tried again on the way out
         if self._model is not None:
             entries = list(change.added.values())
-            vectors = embed([embedded_text(entry.document) for entry in entries], self._model)
+            texts = [as_one_text(each.document.title, each.document.text) for each in entries]
+            vectors = embed(texts, self._model)
             for entry, vector in zip(entries, vectors, strict=True):
                 change.added[entry.document.key] = entry._replace(vector=vector)
         if change.added or change.removed or change.stamps:
@@ -96,10 +97,6 @@ def as_entry(document: Document) -> Entry:
     content = "\0".join([*texts.values(), json.dumps(fields)]).encode(errors="surrogatepass")
     digest = int.from_bytes(hashlib.blake2b(content, digest_size=8).digest()) >> 1
     return Entry(replace(document, **texts, fields=fields, source=source), digest)
-
-
-def embedded_text(document: Document) -> str:
-    return f"{document.title}\n{document.text}".strip()
 
 
 def weight(document: Document) -> int:

@@ -13,7 +13,7 @@ from covey.readers.file import File, expanded, opened
 from covey.readers.folders import existing, walk
 from covey.readers.formats import TABLES, format_of, reader
 from covey.readers.problems import OnProblem, Problem
-from covey.records import Fields, find_roles
+from covey.records import Fields, checked_fields
 
 NAMED_PROBLEMS = 10  # in one error
 
@@ -41,7 +41,7 @@ def read(
             faults.append(problem)
 
     report = collect if on_problem is None else on_problem
-    find_roles((), fields)  # refuses bad fields, whatever the files
+    checked_fields(fields)  # refuses bad fields, whatever the files
     for path in _files(sources, report):
         try:
             yield from _read(path, fields, report, lines)

@@ -16,7 +16,6 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from covey import limits
-from covey.errors import InputError
 from covey.indexer.terms import field_name
 from covey.text.words import WORD, split
 
@@ -118,16 +117,9 @@ def within(query: str, words: Iterable[str]) -> str:
     return f"({either}) AND ({mended})" if mended and either else mended or either
 
 
-def checked(query: str) -> str:
-    if not isinstance(query, str):
-        raise InputError(f"The query must be a string, not {type(query).__name__}.")
-    limits.check(len(query), limits.QUERY_CHARS, "characters in the query")
-    return query
-
-
 def _tokens(query: str) -> list[str]:
     """The tokens of a query, mended so that they fit the grammar."""
-    found = _TOKEN.findall(checked(query))
+    found = _TOKEN.findall(limits.checked_query(query))
     meant = [t for t in found if t in ("(", ")") or WORD.search(t)]
     return _with_sound_operators(_with_sound_brackets(meant))
 

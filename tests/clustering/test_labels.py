@@ -48,8 +48,7 @@ def test_a_users_stop_word_is_neither_label_nor_term():
 
 
 def test_words_that_the_whole_corpus_uses_give_way():
-    results = [f"{text}, parameter {'parameter ' * 3 * ('cat' in text)}" for text in JAGUAR]
-    results = [text.replace(", parameter ", " ") for text in results]
+    results = [text + " parameter" * 3 * ("cat" in text) for text in JAGUAR]
 
     def frequencies(terms):
         return [0.9 if term == "paramet" else 0.001 for term in terms]

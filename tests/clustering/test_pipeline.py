@@ -13,7 +13,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import covey
 from covey.clustering import excerpts, lexicon, views
-from tests.clustering.samples import GOLD, JAGUAR, SENSES, placed
+from tests.clustering.samples import GOLD, JAGUAR, SENSES, groups, placed
 
 FOUND = covey.cluster(JAGUAR, "jaguar")
 
@@ -152,3 +152,27 @@ def test_another_process_gets_the_same_result_and_is_left_as_it_was():
     )
     assert done.stderr == ""
     assert json.loads(done.stdout) == FOUND.to_dict()
+
+
+def test_with_no_query_the_word_that_all_results_share_is_taken_for_it():
+    assert groups(covey.cluster(JAGUAR)) == groups(FOUND)
+
+
+def test_an_index_that_holds_only_the_results_clusters_them_as_well(tmp_path):
+    with covey.Index(tmp_path / "index") as index:
+        index.add(JAGUAR)
+        found = index.search("jaguar")
+    texts = [{hit.text for hit in group.documents} for group in found.clusters]
+    assert sorted(map(sorted, texts)) == sorted(map(sorted, SENSES.values()))
+
+
+def test_gather_takes_only_this_results_clusters():
+    assert placed(FOUND.gather(FOUND.clusters[0])) == FOUND.clusters[0].indices
+    with pytest.raises(covey.CoveyError, match="clusters of this result"):
+        FOUND.gather(covey.cluster(JAGUAR[::-1], "jaguar").clusters)
+
+
+def test_a_named_field_of_a_document_is_also_the_one_shown():
+    documents = [covey.Document(text="x", fields={"abstract": text}) for text in JAGUAR]
+    found = covey.cluster(documents, "jaguar", fields={"text": "abstract"})
+    assert [result["snippet"] for result in found.to_dict()["results"]] == JAGUAR
