@@ -134,13 +134,21 @@ def checked_fields(fields: Fields | None) -> _Named:
 
 def _as_record(result: Any, named: _Named) -> Mapping[Any, Any]:
     if isinstance(result, dict):
+        # OpenSearch and several vector stores keep the document inside the hit.
+        wrapper = "_source" if "_source" in result else "payload"
+        if isinstance(result.get(wrapper), dict):
+            return {name: v for name, v in result.items() if name != wrapper} | dict(
+                result[wrapper]
+            )
         return result
+    if type(result) is tuple and len(result) == 2 and isinstance(result[1], Real):
+        return {**_as_record(result[0], named), "score": result[1]}
     if isinstance(result, str):
         return {"text": result}
     if isinstance(result, Hit | Document):
         own = {role: getattr(result, role) for role in USUAL_NAMES}
         return {**result.fields, **own}
-    if isinstance(result, bytes | Real | list) or _is_missing(result):
+    if isinstance(result, bytes | Real | list) or type(result) is tuple or _is_missing(result):
         return {"text": result}
     if hasattr(result, "keys"):  # other mappings, database rows, Whoosh's hits
         return {"score": getattr(result, "score", None), **dict(result)}

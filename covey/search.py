@@ -48,16 +48,16 @@ class Searcher:
         """The options that a search has unless it gives its own."""
         return dict(self._options)
 
-    def search(self, query: str, top: int = 100, **options: Any) -> Clustering[Any]:
+    def search(self, query: str, top: int | None = None, **options: Any) -> Clustering[Any]:
         """The best `top` results, clustered. An empty query gives a sample of the corpus."""
         steady = copy.copy(self)
         if isinstance(self.retriever, Pins):  # the hits and the word frequencies must agree
             steady.retriever = self.retriever.pinned()
         return steady.cluster(steady.retrieve(query, top), query, **options)
 
-    def retrieve(self, query: str, top: int = 100) -> list[Any]:
+    def retrieve(self, query: str, top: int | None = None) -> list[Any]:
         """The first half of `search`: the retriever's own results, best first."""
-        top = checked_top(top)
+        top = usual_top(limits.checked_query(query)) if top is None else checked_top(top)
         if not limits.checked_query(query).strip() and isinstance(self.retriever, Samples):
             return as_list(self.retriever.sample(top))[:top]
         return as_list(self.retriever.retrieve(query, top))[:top]
@@ -85,6 +85,11 @@ class Searcher:
     def _made_the_vectors(self, encoder: Any) -> bool:
         """Whether vectors that come with the hits can stand for this encoder's."""
         return bool(encoder == self._options.get("encoder"))
+
+
+def usual_top(query: str) -> int:
+    """A whole collection has more topics than one query has senses, and needs more results."""
+    return 100 if query.strip() else 400
 
 
 def _without_vector(hit: Any) -> Any:

@@ -200,6 +200,8 @@ def _by_name(pairs: Iterable[tuple[str, T]], kind: str) -> dict[str, T]:
 
 def _form_of(output: str | None) -> str:
     suffix = Path(output or "").suffix.lower().removeprefix(".")
+    if suffix not in (*FORMATS, "", "txt", "md"):
+        raise click.UsageError(f"Cannot write .{suffix}. Use .md, .json, .csv or .html.")
     return suffix if suffix in FORMATS else "table"
 
 

@@ -3,6 +3,7 @@
 import dataclasses
 import json
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import click
@@ -12,12 +13,12 @@ from covey.cli.flags import field_flags
 from covey.clustering.display import counted
 from covey.errors import InputError, OptionError
 from covey.index import Index
-from covey.indexer.sources import NO_FILE
+from covey.indexer.sources import NO_FILE, resolved
 from covey.indexer.writer import Summary
 from covey.readers.problems import Problem
 from covey.records import Fields
 
-NOTES = 20  # about pictures, empty files and the like, of which a folder may hold thousands
+NOTES = 5  # about pictures, empty files and the like, of which a folder may hold thousands
 
 _location = click.option("--index", "location", required=True, metavar="DIR|URL", help="The index.")
 
@@ -46,6 +47,10 @@ def index(
         summary = update(opened, sources, fields, prune=prune)
         if not summary.complete and not len(opened):
             raise InputError("Nothing was indexed.")
+        named = {None, *map(resolved, sources)}
+        for source in opened.info().sources:
+            if source not in named and not Path(str(source)).exists():
+                terminal.warn(f"{source} is gone but still indexed. `covey remove` takes it out.")
     return int(not summary.complete)
 
 

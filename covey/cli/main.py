@@ -1,6 +1,8 @@
 """The entry point: finds the command, and turns errors into one line."""
 
+import io
 import os
+import sys
 from importlib import import_module
 
 import click
@@ -49,6 +51,8 @@ def covey() -> None:
 
 def main(arguments: list[str] | None = None) -> int:
     """Run a command and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a console may lack the results' characters
     try:
         return covey.main(arguments, "covey", standalone_mode=False) or 0
     except click.exceptions.NoArgsIsHelpError as error:
@@ -61,7 +65,7 @@ def main(arguments: list[str] | None = None) -> int:
     except OSError as error:
         place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
         return _fail(f"{place}{error.strerror or error}", 2)
-    except click.Abort:
+    except (click.Abort, KeyboardInterrupt):
         return _fail("Interrupted.", 130)
 
 

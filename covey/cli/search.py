@@ -35,18 +35,18 @@ _show = click.option(
 
 
 @click.command()
-@click.argument("query")
+@click.argument("words", metavar="QUERY...", nargs=-1, required=True)
 @click.option("--index", "location", required=True, metavar="DIR|URL", help="The index to search.")
-@click.option("--top", default=100, show_default=True, help="The number of results to cluster.")
+@click.option("--top", type=int, help="The number of results: 100, or 400 for an empty QUERY.")
 @_format
 @_show
 @field_flags
 @vector_flag
 @option_flags
 def search(
-    query: str,
+    words: tuple[str, ...],
     location: str,
-    top: int,
+    top: int | None,
     output: str,
     show: int,
     fields: Fields,
@@ -57,6 +57,7 @@ def search(
     Plain words match any, and results with all of them come first. "Quotes", AND, OR, NOT and
     field:value work too. An empty QUERY shows the topics of the whole collection.
     """
+    query = " ".join(words)
     with existing(location, fields) as index:
         found = index.search(query, top=top, **options)
         if not found.results:

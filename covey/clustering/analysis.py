@@ -58,10 +58,10 @@ class Analysis:
         """For each term, whether it is ever a content word."""
         return np.bincount(self.tokens.terms, self.tokens.kinds == CONTENT, len(self.usual)) > 0
 
-    def spellings(self, terms: Ints) -> list[str]:
+    def spellings(self, terms: Ints | list[int]) -> list[str]:
         """These terms as they are most often written."""
-        starts, ends = self.tokens.starts[self.usual[terms]], self.tokens.ends[self.usual[terms]]
-        return list(map(self.text.__getitem__, map(slice, starts.tolist(), ends.tolist())))
+        start, end = self.tokens.starts.item, self.tokens.ends.item
+        return [self.text[start(at) : end(at)] for at in map(self.usual.item, terms)]
 
     def readings(self, phrase: str) -> set[tuple[int, ...]]:
         """A phrase's terms in each of the texts' languages, with -1 for one that no text has."""

@@ -42,7 +42,7 @@ def assemble(
     rows = space.places(request.texts[positions])
 
     def each_result(values: Any, otherwise: float) -> Any:
-        return np.append(values, otherwise)[rows]  # NO_ROW picks what was appended
+        return np.append(values, values.dtype.type(otherwise))[rows]  # NO_ROW picks the last
 
     groups, seconds = each_result(found.groups, OTHER), each_result(found.seconds, OTHER)
     closeness = each_result(found.closeness, 0)

@@ -36,6 +36,7 @@ BROAD_IDF_POWER = 0.5  # on both blocks, as the results grow into a corpus, wher
 # The mean cosine that dense vectors may keep, in English and in other languages. All that they
 # share beyond it is taken out, so that neither a narrow corpus nor a language is one topic.
 SHARED = (0.3, 0.0)
+SHARED_IN_A_CORPUS = (0.1, 0.0)  # there, what results share is mostly the corpus's own subject
 SHARED_BY_MODEL = (0.08, 0.08)
 
 
@@ -120,7 +121,7 @@ def _dense(known: Representation, rows: Ints, counts: Cells, shares: Shares) -> 
     if shares.static:
         blocks.append(_static(known, counts))
         contrast.project(blocks[-1], known.query_vector, static.generic_directions())
-        contrast.centre(blocks[-1], spoken, *SHARED)
+        contrast.centre(blocks[-1], spoken, *(SHARED_IN_A_CORPUS if known.frequencies else SHARED))
         blocks[-1] *= shares.static**0.5
     if known.embedding is not None:
         blocks.append(known.embedding.vectors[rows])

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.clustering import phrases
-from covey.clustering.analysis import Analysis
 from covey.clustering.arrays import OTHER, Floats, Ints, Mask, best_of_each
 from covey.clustering.features import idf
 from covey.clustering.space import Space
@@ -41,24 +40,26 @@ def name(space: Space, groups: Ints, parents: Sequence[str]) -> list[Name]:
     weights = centroids * (spread[1:] / np.maximum(spread.sum(0), 1)) ** EXCLUSIVENESS_POWER
     weights *= known.strengths**STRENGTH_POWER
     weights[:, analysis.holds(parents)] *= PARENT_WEIGHT
+    sizes = np.bincount(groups + 1)[1:]
     owners = np.full(known.size, OTHER)
     owners[rows] = groups
     tokens = analysis.tokens[np.flatnonzero(owners[analysis.tokens.rows] != OTHER)]
     candidates = phrases.candidates(
-        tokens, owners[tokens.rows], weights, spread[1:], known.in_query
+        tokens, owners[tokens.rows], weights, spread[1:], sizes, known.in_query
     )
 
     labeller = Labeller(analysis.text, tokens, known.in_query, topical, banned)
     for parent in parents:
         for terms in analysis.readings(parent):
             labeller.reserve(terms)
-    sizes = np.bincount(groups + 1)[1:]
-    labels: dict[int, str] = {}
+    tops = list(_top_terms(centroids))
+    names: dict[int, Name] = {}
     for group in np.argsort(-sizes, kind="stable").tolist():
-        labels[group] = (
-            labeller.label(candidates[group], sizes[group]) or f"Group {len(labels) + 1}"
-        )
-    return [Name(labels[group], *top) for group, top in enumerate(_top_terms(analysis, centroids))]
+        terms, weighed = tops[group]
+        spelt = analysis.spellings(terms)
+        label = labeller.label(candidates[group], sizes[group]) or labeller.word(terms, spelt)
+        names[group] = Name(label or f"Group {len(names) + 1}", spelt, weighed)
+    return [names[group] for group in range(len(sizes))]
 
 
 def _sample(rows: Ints, groups: Ints) -> tuple[Ints, Ints]:
@@ -81,11 +82,11 @@ def _centroids(space: Space, rows: Ints, groups: Ints, topical: Mask) -> tuple[I
     return spread, sums * (known.specificity * topical) / np.bincount(groups + 1)[1:, None]
 
 
-def _top_terms(analysis: Analysis, centroids: Floats) -> Iterator[tuple[list[str], list[float]]]:
+def _top_terms(centroids: Floats) -> Iterator[tuple[list[int], list[float]]]:
     cells = np.flatnonzero(centroids > 0)
     groups, terms = np.divmod(cells, centroids.shape[1])
     weights = centroids.ravel()[cells]
     top = best_of_each(groups, weights, TERMS)
-    spelt, weighed = analysis.spellings(terms[top]), weights[top].tolist()
+    best, weighed = terms[top].tolist(), weights[top].tolist()
     for start, end in pairwise(np.searchsorted(groups[top], range(len(centroids) + 1)).tolist()):
-        yield spelt[start:end], weighed[start:end]
+        yield best[start:end], weighed[start:end]

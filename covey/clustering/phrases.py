@@ -12,8 +12,10 @@ from covey.text.scanning import BREAK, JOINER, LOWER
 
 MAX_WORDS = 5
 MAX_CHARS = 50
+COMMON_WORDS = 3  # "verify my identity"; a longer phrase is a name, or a piece of a sentence
 CONSIDERED = 18  # phrases a cluster
 REACH_POWER = 0.48  # below 1, so that a full name can beat a word of it that is in more results
+COVERING = 0.25  # of its cluster; a phrase that fewer results hold loses in proportion
 # What a phrase keeps of its score for each further word, each stop word, and a dangling end.
 WORD_COST, STOP_COST, DANGLING_COST = 0.8, 0.8, 0.65
 # These are shares of the weight of the cluster's best term.
@@ -33,7 +35,7 @@ class Phrase(NamedTuple):
 
 
 def candidates(
-    tokens: Tokens, groups: Ints, weights: Floats, spread: Ints, in_query: Mask
+    tokens: Tokens, groups: Ints, weights: Floats, spread: Ints, sizes: Ints, in_query: Mask
 ) -> list[list[Phrase]]:
     """Each cluster's best phrases, by their terms' weights and by how many results hold them.
 
@@ -51,7 +53,8 @@ def candidates(
     firsts = np.flatnonzero(fresh)
     reach = np.bincount(fresh.cumsum() - 1, fresh | changes(tokens.rows[starts]))
     terms, owners = terms[order[firsts]], groups[starts[firsts]]
-    scores = worth[order[firsts]] * reach**REACH_POWER
+    covering = np.minimum(1, reach / (COVERING * sizes[owners]))
+    scores = worth[order[firsts]] * reach**REACH_POWER * covering
 
     lonely = spread.max(1, initial=0) == 1  # nothing recurs in these clusters
     kept = np.flatnonzero((reach > 1) | (terms[:, 1] < 0) | lonely[owners])
@@ -75,7 +78,7 @@ def _occurrences(
     stretches = ((gaps == BREAK) | ~(edge | stop)).cumsum()
     # A phrase neither starts nor ends on a stop word, or inside "breath-hold" or "os.path".
     opens = np.flatnonzero(edge & (gaps != JOINER))
-    closes = np.where(edge & (np.append(gaps, BREAK)[1:] != JOINER), stretches, -1)
+    closes = np.where(edge & (np.append(gaps, np.uint8(BREAK))[1:] != JOINER), stretches, -1)
     window = opens[:, None] + _OFFSETS
     whole = np.append(closes, [-1] * MAX_WORDS)[window] == stretches[opens, None]
     at, last = np.divmod(np.flatnonzero(whole), MAX_WORDS)
@@ -87,11 +90,11 @@ def _occurrences(
 
     lower = tokens.cases == LOWER
     stops, common = total(stop), total(edge & lower) > 0
-    # Stop words belong in a name ("Gears of War") or a short phrase ("verify my identity").
-    sentence = (stops > 0) & common & (last >= 3)
+    sentence = common & (last >= COMMON_WORDS)
     seeded = total((kinds == CONTENT) & (weight >= SEED_WEIGHT)) > 0
     short = tokens.ends[ends] - tokens.starts[starts] <= MAX_CHARS
     kept = np.flatnonzero(seeded & short & ~sentence)
+    # Stop words belong inside a name ("Gears of War"). Elsewhere they cost double.
     last, starts, ends, stops = last[kept], starts[kept], ends[kept], (stops * (1 + common))[kept]
     dangling = tokens.dangling[ends] & lower[ends]
     fluency = np.exp(last * log(WORD_COST) + stops * log(STOP_COST) + dangling * log(DANGLING_COST))

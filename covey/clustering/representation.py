@@ -112,7 +112,7 @@ class Representation:
             raise OptionError("frequencies must give one number for each term.", "frequencies")
         explained = everywhere / here[widespread]
         # The results are part of the corpus, and may be all of it, which explains this much of any.
-        explained -= np.sort(explained)[len(explained) // 4]
+        explained -= np.sort(explained)[len(explained) // 10]
         specificity[widespread] = np.clip(1 - explained, LEAST_SPECIFICITY, 1)
         return specificity
 

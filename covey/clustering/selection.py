@@ -21,7 +21,7 @@ USUAL_MAX_K = 15
 COVERAGE = 0.6  # of the results, which clusters must hold unless no candidate's do
 SPARSE_STEP = 4
 AUTO_K_GROWTH = 2.5  # times the square root of the number of results
-AUTO_MAX_K = 40  # more than a reader can take in; `split` gives the rest
+AUTO_MAX_K = 28  # more than a reader can take in; `split` gives the rest
 
 
 @dataclass(frozen=True, eq=False)

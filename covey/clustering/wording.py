@@ -8,7 +8,7 @@ from covey.clustering.analysis import TEXT, Tokens
 from covey.clustering.arrays import Mask
 from covey.clustering.lexicon import STOP
 from covey.clustering.phrases import MAX_CHARS, MAX_WORDS, Phrase
-from covey.text.scanning import BREAK
+from covey.text.scanning import BREAK, LOWER
 from covey.text.words import SEAM
 
 COVERED = 0.85  # a phrase of several words is enough if this share of its cluster holds it
@@ -16,6 +16,7 @@ SECOND = 0.21  # of the first phrase's score, which a second must reach
 OVERLAP = 0.5  # the worth, to a second phrase, of a result that the first covers already
 JOINED = 0.3  # of the rarer of two phrases' reach, at which they are shown as the one they make
 CONTINUED = 0.55  # a phrase that goes on with the same word this often is a fragment
+COMPOUND = 0.75  # the same for a common word that goes on with the query: "power supply"
 EXAMINED = 30  # occurrences, for a phrase's spelling and its neighbours
 
 
@@ -57,6 +58,14 @@ class Labeller:
             return both
         return text
 
+    def word(self, terms: list[int], spellings: list[str]) -> str:
+        """For a cluster with no phrase to show: the first of its terms that is free, if any is."""
+        for term, spelling in zip(terms, spellings, strict=True):
+            if self._is_free([term]):
+                self.reserve([term])
+                return spelling
+        return ""
+
     def _second(self, first: Phrase, phrases: list[Phrase], size: int) -> Phrase | None:
         if first.reach >= COVERED * size and len(first.terms) > 1:
             return None
@@ -88,15 +97,18 @@ class Labeller:
     def _is_fragment(self, phrase: Phrase) -> bool:
         """Whether it is mostly part of something longer: "Hot Chili" or "Francisco"."""
         starts, length = self._examined(phrase), len(phrase.terms)
-        term, linked, often = self.tokens.terms.item, self._linked, CONTINUED * len(starts)
+        term, linked = self.tokens.terms.item, self._linked
         before = [term(start - 1) for start in starts if linked[start]]
         after = [term(start + length) for start in starts if linked[start + length]]
         for beside, edge in ((before, phrase.terms[0]), (after, phrase.terms[-1])):
-            if len(beside) > often:
+            if len(beside) > CONTINUED * len(starts):
                 usual = max(beside, key=beside.count)
-                # The query goes without saying, but it must not be cut in two.
-                needed = self.in_query[edge] or not self.in_query[usual]
-                if needed and beside.count(usual) > often:
+                often = beside.count(usual) / len(starts)
+                # The query goes without saying, unless it is cut in two or half a compound.
+                if self.in_query[usual] and not self.in_query[edge]:
+                    common = all(self.tokens.cases[start] == LOWER for start in starts[:2])
+                    often *= common and often > COMPOUND
+                if often > CONTINUED:
                     return True
         return False
 

@@ -26,7 +26,9 @@ def walk(
         yield root
         return
     if os.path.isfile(root / INDEX_MARKER):  # noqa: PTH113 - Path's raises on a locked folder
-        on_problem(Problem(str(root), "It is a covey index. Name the files to read instead."))
+        on_problem(
+            Problem(str(root), "It is a covey index, not files to read. Pass it as --index.")
+        )
     excluded = {_resolved(expanded(folder)) for folder in exclude}
     pending = [root]
     while pending:

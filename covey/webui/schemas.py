@@ -16,6 +16,7 @@ from werkzeug.datastructures import MultiDict
 from covey import limits
 from covey.options import Model, Options, validated
 from covey.records import USUAL_NAMES
+from covey.search import usual_top
 
 
 def _whole(text: str) -> str:
@@ -70,7 +71,7 @@ class SearchRequest(CappedOptions):
     @property
     def size(self) -> int:
         # A whole collection has more topics than one search.
-        return self.top or (100 if self.q.strip() else 400)
+        return self.top or usual_top(self.q)
 
 
 class ClusterRequest(CappedOptions):

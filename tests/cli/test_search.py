@@ -34,7 +34,7 @@ def test_cluster_takes_a_pipe_a_line_a_result(run):
 
 def test_search_gives_the_same_shape_and_suggests_a_spelling(covey):
     covey("index results.jsonl --index made")
-    found = json.loads(covey("search jaguar --index made --format json")[1])
+    found = json.loads(covey("search jaguar panthera --index made --format json")[1])
     assert set(found["results"][0]) >= {"id", "title", "url", "snippet", "score", "fields"}
     assert len(found["clusters"]) == 4
     assert "Did you mean: jaguar" in covey("search jagaur --index made")[2]

@@ -33,6 +33,8 @@ class Row:
         [Row(text) for text in JAGUAR],
         pd.DataFrame({"text": JAGUAR, "title": pd.NA}),
         pd.Series(JAGUAR),
+        [(Row(text), 0.5) for text in JAGUAR],
+        [{"_id": 1, "_source": {"body": text}} for text in JAGUAR],
     ],
 )
 def test_results_come_in_any_shape(results):
