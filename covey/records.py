@@ -173,7 +173,8 @@ def _roles(keys: tuple[Any, ...], named: _Named) -> dict[str, tuple[Any, ...]]:
 def _first(record: Mapping[Any, Any], keys: tuple[Any, ...]) -> tuple[Any, str]:
     """The first of these keys that holds any text, and that text."""
     for key in keys:
-        if text := as_text(record[key]):
+        value = record[key]
+        if text := value if type(value) is str else as_text(value):
             return key, text
     return (keys[0] if keys else None), ""
 

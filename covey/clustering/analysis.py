@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -18,8 +19,8 @@ from covey.text.scanning import LOWER, SPACE, Scan, scan
 
 TITLE, SITE, TEXT = PARTS = range(3)
 
-DETECTED_TEXTS = 32  # at least; a tenth of them when there are many
-DETECTED_CHARS = 64  # of each, at least
+DETECTED_TEXTS = 24  # at least; a tenth of them when there are many
+DETECTED_CHARS = 60  # of each, at least
 MINORITY = 0.03  # a second language with less of the text than this is the detector's noise
 NAME_SHARE = 0.8  # of a word's uses inside a sentence, with a capital
 
@@ -86,7 +87,9 @@ def analyse(texts: Sequence[Excerpt], options: Options) -> Analysis:
     pieces = [p if p.isascii() else words.segmented(p) for each in site_names(texts) for p in each]
     text = _BORDER.join(["", *pieces, ""])
     found = scan(text)
-    borders = np.cumsum([0, *map(len, pieces)]) + np.arange(len(pieces) + 1)
+    borders = np.fromiter(accumulate(map(len, pieces), initial=0), np.intp) + np.arange(
+        len(pieces) + 1
+    )
     lengths = np.diff(np.searchsorted(found.starts, borders))
     rows, parts = (each.repeat(lengths) for each in np.divmod(np.arange(len(pieces)), len(PARTS)))
 

@@ -32,7 +32,7 @@ def excerpt(title: str, text: str, query_words: list[str]) -> Excerpt:
 
 def site_names(excerpts: Sequence[Excerpt]) -> list[tuple[str, str, str]]:
     """(title, site, text). An ending that several titles share, after a dash or bar, is a site."""
-    endings = [_SITE.fullmatch(title) for title, _ in excerpts]
+    endings = [_SITE.match(title) for title, _ in excerpts]
     repeats = Counter([ending[2] for ending in endings if ending])
     return [
         (ending[1], ending[2], text)

@@ -37,9 +37,10 @@ def name(space: Space, groups: Ints, parents: Sequence[str]) -> list[Name]:
     topical[[terms[0] for terms in banned if len(terms) == 1]] = False
 
     spread, centroids = _centroids(space, rows, groups, topical)
-    weights = centroids * (spread[1:] / np.maximum(spread.sum(0), 1)) ** EXCLUSIVENESS_POWER
-    weights *= known.strengths**STRENGTH_POWER
-    weights[:, analysis.holds(parents)] *= PARENT_WEIGHT
+    exclusiveness = np.divide(spread[1:], np.maximum(spread.sum(0), 1), dtype=np.float32)
+    weights = centroids * exclusiveness**EXCLUSIVENESS_POWER * known.strengths**STRENGTH_POWER
+    if parents:
+        weights[:, analysis.holds(parents)] *= PARENT_WEIGHT
     sizes = np.bincount(groups + 1)[1:]
     owners = np.full(known.size, OTHER)
     owners[rows] = groups

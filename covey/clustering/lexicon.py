@@ -6,11 +6,13 @@ looked up in one step. A word that finds another in its slot is worked out again
 
 import functools
 import threading
+from itertools import repeat
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from covey.clustering.arrays import Ints
 from covey.encoders import static
 from covey.text import languages, words
 from covey.text.scanning import Scan
@@ -57,8 +59,7 @@ def look_up(text: str, found: Scan, language: str) -> NDArray[Any]:
         new_keys, places = np.unique(keys[missed], return_inverse=True)
         shown = np.empty(len(new_keys), np.intp)
         shown[places] = missed
-        spans = map(slice, found.starts[shown].tolist(), found.ends[shown].tolist())
-        new = _described(list(map(text.__getitem__, spans)), language)
+        new = _described(text, found.starts[shown], found.ends[shown], language)
         new["key"] = new_keys
         entries.put(missed, new.take(places))
         with _lock:
@@ -71,20 +72,25 @@ def kinds(entries: NDArray[Any], found: Scan) -> NDArray[np.int8]:
     return np.asarray(_BY_CASE.take(entries["kind"] * 3 + found.cases))
 
 
-def _described(written: list[str], language: str) -> NDArray[Any]:
-    lines = "\n".join([word if len(word) <= LONGEST_WORD else "" for word in written])
+def _described(text: str, starts: Ints, ends: Ints, language: str) -> NDArray[Any]:
+    spans = zip(
+        starts.tolist(), np.where(ends - starts > LONGEST_WORD, starts, ends).tolist(), strict=True
+    )
+    lines = "\n".join([text[start:end] for start, end in spans])
     lower = words.lower(lines, language).split("\n")
     listed = _listed(language).get
+    kinds = [listed(word) or (CONTENT if word.isalpha() else _odd(word)) for word in lower]
     entries = np.zeros(len(lower), ENTRY)
     entries["stem"] = np.fromiter(map(hash, languages.stems(lower, language)), np.int64)
     entries["pieces"] = static.pieces(lower)
-    endings = _VERB_ENDINGS.get(language, ())
-    entries["dangling"] = [len(word) == 1 or word.endswith(endings) for word in lower]
-    entries["kind"] = [listed(w, CONTENT) if w.isalpha() else listed(w) or _odd(w) for w in lower]
+    entries["kind"] = np.frombuffer(bytes(kinds), np.int8)
+    verbs = bytes(map(str.endswith, lower, repeat(_VERB_ENDINGS.get(language, ()))))
+    entries["dangling"] = np.frombuffer(verbs, bool) | (ends - starts == 1)
     return entries
 
 
 def _odd(word: str) -> int:
+    """The kind of a word that is not all letters."""
     if not word.strip("_"):
         return NOISE
     return NUMBER if word[0].isdigit() and word[-1].isdigit() else CONTENT

@@ -76,6 +76,7 @@ def _occurrences(
     stop = kinds == STOP
     edge = (kinds > STOP) & recurs & (tokens.parts != SITE)
     stretches = ((gaps == BREAK) | ~(edge | stop)).cumsum()
+    seeds = (kinds == CONTENT) & (weight >= SEED_WEIGHT)
     # A phrase neither starts nor ends on a stop word, or inside "breath-hold" or "os.path".
     opens = np.flatnonzero(edge & (gaps != JOINER))
     closes = np.where(edge & (np.append(gaps, np.uint8(BREAK))[1:] != JOINER), stretches, -1)
@@ -91,9 +92,8 @@ def _occurrences(
     lower = tokens.cases == LOWER
     stops, common = total(stop), total(edge & lower) > 0
     sentence = common & (last >= COMMON_WORDS)
-    seeded = total((kinds == CONTENT) & (weight >= SEED_WEIGHT)) > 0
     short = tokens.ends[ends] - tokens.starts[starts] <= MAX_CHARS
-    kept = np.flatnonzero(seeded & short & ~sentence)
+    kept = np.flatnonzero((total(seeds) > 0) & short & ~sentence)
     # Stop words belong inside a name ("Gears of War"). Elsewhere they cost double.
     last, starts, ends, stops = last[kept], starts[kept], ends[kept], (stops * (1 + common))[kept]
     dangling = tokens.dangling[ends] & lower[ends]

@@ -135,9 +135,11 @@ class Representation:
         if self.options.plain:
             return np.arange(self.size)
         tokens = self.analysis.tokens
-        asked = self.in_query[tokens.terms] & bool(self.query.strip())
-        telling = (tokens.kinds > STOP) & (tokens.kinds != NUMBER) & ~asked
-        usable = np.bincount(tokens.rows, telling, self.size) > 0
+        telling = (tokens.kinds > STOP) & (tokens.kinds != NUMBER)
+        if self.query.strip():
+            telling &= ~self.in_query[tokens.terms]
+        usable = np.zeros(self.size, bool)
+        usable[tokens.rows[telling]] = True
         if self.embedding is not None:
             # If hardly any has words, the caller means the vectors to speak for themselves.
             wordless = 2 * usable.sum() < self.size and self.options.encoder in BUILT_IN_ENCODERS

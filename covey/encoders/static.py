@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Sequence
 from importlib.util import find_spec
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +33,7 @@ def pieces(words: Sequence[str]) -> NDArray[np.uint16]:
     """For each lower-case word, its rows of the table, padded with zeros."""
     # One call is quicker than one a word. No piece spans two words, and a word's first is marked.
     text = "▁" + "▁".join([word or "?" for word in words])
-    found = np.array([piece.id for piece in _tokenizer().tokenize(text)], np.intp)
+    found = np.fromiter(map(attrgetter("id"), _tokenizer().tokenize(text)), np.intp)
     begins = _begins_a_word()[found]
     word = begins.cumsum() - 1
     place = np.arange(len(found)) - np.flatnonzero(begins)[word]
@@ -43,7 +44,7 @@ def pieces(words: Sequence[str]) -> NDArray[np.uint16]:
 
 def strengths(words: NDArray[np.integer[Any]]) -> NDArray[np.float32]:
     """From rows of pieces, about each word's length as a vector: how much it tends to matter."""
-    squares = _squared_lengths()[words]
+    squares = _squared_lengths().take(words)
     return np.asarray(np.sqrt(squares @ np.ones(squares.shape[-1], np.float32)))
 
 

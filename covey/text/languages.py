@@ -68,8 +68,7 @@ def term(word: str, language: str) -> str:
 
 def stems(lowered: Iterable[str], language: str) -> list[str]:
     """The terms of words that are in lower case already."""
-    stemmed = map(_stemmer(language), lowered)
-    return [stem if stem.isascii() else unaccent(stem) for stem in stemmed]
+    return [stem if stem.isascii() else unaccent(stem) for stem in map(_stemmer(language), lowered)]
 
 
 def _stemmer(language: str) -> Callable[[str], str]:

@@ -66,9 +66,9 @@ def _hashes(
     for origin in range(0, len(codes), _BLOCK):
         own = slice(*np.searchsorted(starts, [origin, origin + _BLOCK]))
         block = codes[origin : origin + len(powers)]
-        sums = np.append(np.uint64(0), (block * powers[: len(block)]).cumsum())
-        first = starts[own] - origin
-        keys[own] = (sums.take(ends[own] - origin, mode="clip") - sums[first]) * inverses[first]
+        sums = (block * powers[: len(block)]).cumsum()
+        first, last = starts[own] - origin, ends[own] - origin - 1
+        keys[own] = (sums.take(last, mode="clip") - sums[first]) * inverses[first] + block[first]
     return keys
 
 

@@ -33,7 +33,7 @@ def test_broken_files_are_named_and_the_rest_is_indexed(covey, tmp_path):
         (tmp_path / f"notes/{number}.png").touch()
     status, _, err = covey("index", "notes")
     assert status == 1
-    assert all(part in err for part in ("broken.pdf", "And 5 more", "3 added", "1 problem"))
+    assert all(part in err for part in ("broken.pdf", "And 20 more", "3 added", "1 problem"))
 
 
 def test_indexing_nothing_is_an_error(covey, tmp_path):
