@@ -41,7 +41,7 @@ def test_the_examples_run(blocks, framework, tmp_path, monkeypatch, capsys):
 def test_the_readmes_example_finds_both_senses(capsys):
     exec(examples(PAGES[0])[0], {})
     assert sorted(capsys.readouterr().out.splitlines()) == [
-        "Jaguar cars ['Jaguar car dealers', 'Used Jaguar cars']",
+        "cars ['Jaguar car dealers', 'Used Jaguar cars']",
         "wild cat ['Jaguar, a wild cat', 'Wild cats: the jaguar']",
     ]
 

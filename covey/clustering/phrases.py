@@ -15,11 +15,11 @@ MAX_CHARS = 50
 COMMON_WORDS = 3  # "verify my identity"; a longer phrase is a name, or a piece of a sentence
 CONSIDERED = 18  # phrases a cluster
 REACH_POWER = 0.48  # below 1, so that a full name can beat a word of it that is in more results
-COVERING = 0.25  # of its cluster; a phrase that fewer results hold loses in proportion
+COVERING = 0.12  # of its cluster; a phrase that fewer results hold loses in proportion
 # What a phrase keeps of its score for each further word, each stop word, and a dangling end.
 WORD_COST, STOP_COST, DANGLING_COST = 0.8, 0.8, 0.65
+COMPOUND_GAIN = 1.55  # a common word beside the query often names a sense: "decision tree"
 # These are shares of the weight of the cluster's best term.
-QUERY_WEIGHT = 0.07  # "Atari Jaguar" reads better than "Atari"
 SEED_WEIGHT = 0.1  # a phrase holds at least one term this weighty
 LONE_WEIGHT = 0.5  # with this much, even a word that only one result has is a candidate
 
@@ -98,7 +98,9 @@ def _occurrences(
     last, starts, ends, stops = last[kept], starts[kept], ends[kept], (stops * (1 + common))[kept]
     dangling = tokens.dangling[ends] & lower[ends]
     fluency = np.exp(last * log(WORD_COST) + stops * log(STOP_COST) + dangling * log(DANGLING_COST))
-    worth = fluency * total(edge * (weight + QUERY_WEIGHT * in_query[tokens.terms]))
+    asked = in_query[tokens.terms[starts]] | in_query[tokens.terms[ends]]
+    compound = asked & (last == 1) & lower[starts] & lower[ends]
+    worth = fluency * np.where(compound, COMPOUND_GAIN, 1) * total(edge * weight)
     terms = tokens.terms.take(starts[:, None] + _OFFSETS, mode="clip")
     terms[last[:, None] < _OFFSETS] = -1
     return starts, terms, worth.astype(np.float32)  # which rounds away the running sums' error

@@ -8,7 +8,7 @@ from covey.clustering.analysis import TEXT, Tokens
 from covey.clustering.arrays import Mask
 from covey.clustering.lexicon import STOP
 from covey.clustering.phrases import MAX_CHARS, MAX_WORDS, Phrase
-from covey.text.scanning import BREAK, LOWER
+from covey.text.scanning import BREAK
 from covey.text.words import SEAM
 
 COVERED = 0.85  # a phrase of several words is enough if this share of its cluster holds it
@@ -16,7 +16,6 @@ SECOND = 0.21  # of the first phrase's score, which a second must reach
 OVERLAP = 0.5  # the worth, to a second phrase, of a result that the first covers already
 JOINED = 0.3  # of the rarer of two phrases' reach, at which they are shown as the one they make
 CONTINUED = 0.55  # a phrase that goes on with the same word this often is a fragment
-COMPOUND = 0.75  # the same for a common word that goes on with the query: "power supply"
 EXAMINED = 30  # occurrences, for a phrase's spelling and its neighbours
 
 
@@ -103,12 +102,9 @@ class Labeller:
         for beside, edge in ((before, phrase.terms[0]), (after, phrase.terms[-1])):
             if len(beside) > CONTINUED * len(starts):
                 usual = max(beside, key=beside.count)
-                often = beside.count(usual) / len(starts)
-                # The query goes without saying, unless it is cut in two or half a compound.
-                if self.in_query[usual] and not self.in_query[edge]:
-                    common = all(self.tokens.cases[start] == LOWER for start in starts[:2])
-                    often *= common and often > COMPOUND
-                if often > CONTINUED:
+                # The query goes without saying, but it must not be cut in two.
+                needed = self.in_query[edge] or not self.in_query[usual]
+                if needed and beside.count(usual) > CONTINUED * len(starts):
                     return True
         return False
 
