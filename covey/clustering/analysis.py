@@ -24,7 +24,7 @@ DETECTED_CHARS = 60  # of each, at least
 MINORITY = 0.03  # a second language with less of the text than this is the detector's noise
 NAME_SHARE = 0.8  # of a word's uses inside a sentence, with a capital
 
-_SPELLING_BITS, _SPELLING_PRIME = 16, 65_521  # plenty to tell one stem's spellings apart
+_SPELLING_BITS, _SPELLING_PRIME = 24, 16_777_213  # plenty to tell one stem's spellings apart
 _BORDER = "\0"  # between the parts of the texts; as a mark, it ends a phrase
 
 
