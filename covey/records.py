@@ -59,18 +59,16 @@ def as_texts(results: list[Any], fields: Fields | None = None) -> list[tuple[str
     """Each result's title and text, which is all that clustering needs."""
     named = checked_fields(fields)
     texts = []
-    layouts = {}
+    layouts: dict[tuple[Any, ...], dict[str, tuple[Any, ...]]] = {}
     for result in results:
         if isinstance(result, Hit) and not named:
             texts.append((result.title, result.text or result.snippet))
             continue
         record = _as_record(result, named)
         keys = tuple(record)
-        if keys not in layouts:
-            layouts[keys] = _roles(keys, named)
-        roles = layouts[keys]
+        roles = layouts.get(keys) or layouts.setdefault(keys, _roles(keys, named))
         texts.append((_first(record, roles["title"])[1], _first(record, roles["text"])[1]))
-    if layouts and not any(isinstance(result, Hit) and not named for result in results):
+    if layouts and (named or Hit not in map(type, results)):
         _require_text(dict.fromkeys(key for keys in layouts for key in keys), named)
     return texts
 

@@ -52,7 +52,8 @@ class Analysis:
     text: str  # all of them, joined
     tokens: Tokens
     usual: Ints  # for each term, a token that has its most frequent spelling
-    entries: NDArray[Any]  # for each term, the lexicon's entry of that spelling
+    stems: Ints  # for each term, as in the lexicon
+    pieces: Ints  # for each term, those of that spelling
 
     @cached_property
     def content(self) -> Mask:
@@ -68,7 +69,7 @@ class Analysis:
         """A phrase's terms in each of the texts' languages, with -1 for one that no text has."""
 
         def term(word: str, language: str) -> int:
-            same = self.entries["stem"] == hash(languages.term(word, language))
+            same = self.stems == hash(languages.term(word, language))
             return int(same.argmax()) if same.any() else -1
 
         written = words.split(phrase)
@@ -84,20 +85,21 @@ class Analysis:
 def analyse(texts: Sequence[Excerpt], options: Options) -> Analysis:
     """Split texts into tokens, each in its text's language."""
     spoken = _languages(texts) if options.language == "auto" else [options.language] * len(texts)
-    pieces = [p if p.isascii() else words.segmented(p) for each in site_names(texts) for p in each]
-    text = _BORDER.join(["", *pieces, ""])
+    parted = [p if p.isascii() else words.segmented(p) for each in site_names(texts) for p in each]
+    text = _BORDER.join(["", *parted, ""])
     found = scan(text)
-    borders = np.fromiter(accumulate(map(len, pieces), initial=0), np.intp) + np.arange(
-        len(pieces) + 1
+    borders = np.fromiter(accumulate(map(len, parted), initial=0), np.intp) + np.arange(
+        len(parted) + 1
     )
     lengths = np.diff(np.searchsorted(found.starts, borders))
-    rows, parts = (each.repeat(lengths) for each in np.divmod(np.arange(len(pieces)), len(PARTS)))
+    rows, parts = (each.repeat(lengths) for each in np.divmod(np.arange(len(parted)), len(PARTS)))
 
     entries = _entries(text, found, spoken, rows)
     terms, usual = _terms(entries["stem"], found.keys + found.cases, parts)
     kinds = lexicon.kinds(entries, found)
     tokens = Tokens(terms, kinds, entries["dangling"].copy(), rows, parts, *found[1:])
-    analysis = Analysis(spoken, text, tokens, usual, entries.take(usual))
+    stems, pieces = entries["stem"][usual], entries.take(usual)["pieces"].copy()
+    analysis = Analysis(spoken, text, tokens, usual, stems, pieces)
     _promote_names(tokens, len(usual))
     if len(set(spoken)) > 1:  # a short text's own language is easily mistaken
         stops = frozenset().union(*map(languages.never_topics, set(spoken)))

@@ -66,7 +66,7 @@ class Cells:
     def expanded(self, parts: Ints, width: int) -> "Cells":
         """Each cell repeated in the columns that `parts` lists for its own. Part 0 is padding."""
         listed = parts.take(self.columns, axis=0).ravel()
-        at = np.flatnonzero(listed)
+        at = np.flatnonzero(listed != 0)  # quicker on truth values than on numbers
         cell = at // parts.shape[1]
         return Cells(self.rows[cell], listed[at], self.values[cell], (self.shape[0], width))
 

@@ -26,11 +26,12 @@ def project(vectors: Floats, query: Floats | None, generic: Floats | None = None
 def centre(vectors: Floats, spoken: NDArray[np.str_], english: float, foreign: float) -> None:
     """Bring the mean cosine within each language down to the one that is given for it."""
     for language in set(spoken.tolist()):
-        rows = np.flatnonzero(spoken == language)
+        own = spoken == language
+        rows = np.flatnonzero(own)
         if len(rows) < FEWEST_CENTRED:
             continue
         wanted = english if language == static.LANGUAGE else foreign
-        mean = (spoken == language).astype(vectors.dtype) @ vectors / len(rows)
+        mean = own.astype(vectors.dtype) @ vectors / len(rows)
         now = float(len(rows) * (mean @ mean) - 1) / (len(rows) - 1)
         if now > wanted:
             kept = (wanted * max(0, 1 - now) / (now * (1 - wanted))) ** 0.5

@@ -132,7 +132,7 @@ def _dense(known: Representation, rows: Ints, counts: Cells, shares: Shares) -> 
 
 
 def _static(known: Representation, counts: Cells) -> Floats:
-    pieces = counts.expanded(known.analysis.entries["pieces"], len(static.table())).csr()
+    pieces = counts.expanded(known.analysis.pieces, len(static.table())).csr()
     vectors: Floats = pieces.astype(np.float32, copy=False) @ static.table()
     return vectors
 

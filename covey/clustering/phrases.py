@@ -31,7 +31,7 @@ class Phrase(NamedTuple):
     terms: list[int]
     score: float
     reach: float  # the number of its cluster's results that hold it
-    starts: Ints  # its places among the tokens
+    starts: list[int]  # its places among the tokens
 
 
 def candidates(
@@ -59,12 +59,13 @@ def candidates(
     lonely = spread.max(1, initial=0) == 1  # nothing recurs in these clusters
     kept = np.flatnonzero((reach > 1) | (terms[:, 1] < 0) | lonely[owners])
     kept = kept[best_of_each(owners[kept], scores[kept], CONSIDERED)]
-    bounds = np.append(firsts, len(keys)).tolist()
+    bounds = np.append(firsts, len(keys))
     found: list[list[Phrase]] = [[] for _ in weights]
-    for run, words in zip(kept.tolist(), terms[kept].tolist(), strict=True):
-        words = words[: MAX_WORDS - words.count(-1)]
-        places = starts[bounds[run] : bounds[run + 1]]
-        found[owners.item(run)].append(Phrase(words, scores.item(run), reach.item(run), places))
+    places = starts.tolist()
+    rows = (column[kept].tolist() for column in (owners, terms, scores, reach, bounds, bounds[1:]))
+    for owner, words, score, results, first, end in zip(*rows, strict=True):
+        del words[MAX_WORDS - words.count(-1) :]
+        found[owner].append(Phrase(words, score, results, places[first:end]))
     return found
 
 

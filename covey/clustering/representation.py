@@ -88,7 +88,7 @@ class Representation:
     @cached_property
     def strengths(self) -> Floats:
         """For each term, how much such a word tends to matter."""
-        return np.minimum(static.strengths(self.analysis.entries["pieces"]), STRONGEST)
+        return np.minimum(static.strengths(self.analysis.pieces), STRONGEST)
 
     @cached_property
     def query_vector(self) -> Floats:

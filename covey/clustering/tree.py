@@ -26,9 +26,9 @@ class Tree:
 
     @cached_property
     def child_sizes(self) -> Ints:
-        """The number of leaves on each side of each merge."""
+        """The number of leaves on the left of each merge, and on the right."""
         sizes = np.concatenate([np.ones(self.size), self.linkage[:, 3]]).astype(np.intp)
-        return sizes[self.linkage[:, :2].astype(np.intp)]
+        return sizes[self.linkage[:, :2].T.astype(np.intp)]
 
     def cut(self, merges: int) -> Ints:
         """Each leaf's group after the first `merges` merges."""
@@ -46,11 +46,13 @@ class Tree:
 
     def total(self, of_size: Callable[[Ints], Ints | Mask]) -> Ints:
         """The sum over the groups of a function of their size, after 0, 1, 2... merges."""
-        left, right = self.child_sizes.T
-        worth = of_size(np.arange(self.size + 1)).astype(np.intp)
-        return np.append(
-            self.size * worth[1], worth[left + right] - worth[left] - worth[right]
-        ).cumsum()
+        worth = of_size(np.arange(self.size + 1))
+        left, right = self.child_sizes
+        changes = np.full(self.size, self.size * int(worth[1]))
+        changes[1:] = worth[left + right]
+        changes[1:] -= worth[left]
+        changes[1:] -= worth[right]
+        return changes.cumsum()
 
     def pair_sums(self, matrix: Floats) -> Floats:
         """A symmetric matrix's sum over the pairs within groups, after 0, 1, 2... merges."""
@@ -69,7 +71,7 @@ class Tree:
         starts = [0] * (2 * self.size - 1)
         seams = [0] * (self.size - 1)
         children = self.linkage[:, :2].astype(np.intp).tolist()
-        left_sizes = self.child_sizes[:, 0].tolist()
+        left_sizes = self.child_sizes[0].tolist()
         for merge in reversed(range(self.size - 1)):
             left, right = children[merge]
             starts[left] = starts[self.size + merge]

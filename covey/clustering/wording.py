@@ -34,7 +34,10 @@ class Labeller:
         # For each token, whether it and the one before are both significant, with no mark between.
         significant = self.tokens.kinds > STOP
         linked = significant[1:] & significant[:-1] & (self.tokens.gaps[1:] != BREAK)
+        # As bytes, because these are read one at a time, which is slow in an array.
         self._linked = b"\0" + linked.tobytes() + b"\0"
+        self._running = (self.tokens.parts == TEXT).tobytes()
+        self._topical = self.topical.tobytes() + b"\0"  # which a missing term, -1, picks
 
     def reserve(self, terms: Iterable[int]) -> None:
         """Give no later cluster a label, or half of one, on the same topic."""
@@ -88,7 +91,7 @@ class Labeller:
         return self._is_free(phrase.terms) and not self._is_fragment(phrase)
 
     def _is_free(self, terms: list[int]) -> bool:
-        holds_banned = any(
+        holds_banned = self.banned and any(
             terms[at : at + len(part)] == part for part in self.banned for at in range(len(terms))
         )
         return not holds_banned and self._topic(terms) not in self._taken
@@ -117,12 +120,12 @@ class Labeller:
 
     def _examined(self, phrase: Phrase) -> list[int]:
         """Its places in running text, if it has a few: titles repeat, and capitalise every word."""
-        starts: list[int] = phrase.starts[:EXAMINED].tolist()
-        running = [start for start in starts if self.tokens.parts.item(start) == TEXT]
+        starts = phrase.starts[:EXAMINED]
+        running = [start for start in starts if self._running[start]]
         return running if len(running) > 1 else starts
 
     def _rows(self, phrase: Phrase) -> set[int]:
-        return set(self.tokens.rows[phrase.starts].tolist())
+        return set(map(self.tokens.rows.item, phrase.starts))
 
     def _topic(self, terms: Iterable[int]) -> set[int]:
-        return {term for term in terms if term >= 0 and self.topical[term]}
+        return {term for term in terms if self._topical[term]}

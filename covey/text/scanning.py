@@ -45,7 +45,7 @@ def scan(text: str) -> Scan:
 
     # One character between two words speaks for itself. Among several, any mark is a break.
     gaps = classes[starts - 1]
-    loose = np.flatnonzero(~inside[1:] & ~inside[:-1] & (classes[1:] + classes[:-1] > 2 * SPACE))
+    loose = np.flatnonzero(~(inside[1:] | inside[:-1]) & (classes[1:] + classes[:-1] > 2 * SPACE))
     after = np.searchsorted(starts, loose)
     gaps[after[after < len(gaps)]] = BREAK
 
@@ -82,7 +82,7 @@ def _powers() -> tuple[NDArray[np.uint64], ...]:
 def _classes(codes: NDArray[np.uint32]) -> NDArray[np.uint8]:
     known = _known()
     classes = known.take(codes)
-    if not classes.all():
+    if classes.min(initial=SPACE) == _UNSEEN:
         for code in set(codes[classes == _UNSEEN].tolist()):
             known[code] = _class(chr(code))
         classes = known.take(codes)
