@@ -1,22 +1,23 @@
 """Static word vectors: the table of word pieces that ships in wordllama's wheel."""
 
 import functools
+import json
 from collections.abc import Sequence
 from importlib.util import find_spec
-from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
-from tokenizers import Tokenizer
+from tiktoken import Encoding
 
 LANGUAGE = "en"  # the only one that the table was trained on
 WIDTH = 8  # pieces a word; one that has more is known by its first ones
+BYTES = range(3, 259)  # the rows that spell a character which has none of its own
 
 # The strongest directions among common pieces carry grammar and register, not topic.
-COMMON_PIECES = slice(259, 12_000)  # before these come single bytes
+COMMON_PIECES = slice(BYTES.stop, 12_000)
 GENERIC_DIRECTIONS = 16
 
 
@@ -31,15 +32,16 @@ def table() -> NDArray[np.float32]:
 
 def pieces(words: Sequence[str]) -> NDArray[np.uint16]:
     """For each lower-case word, its rows of the table, padded with zeros."""
+    encoding, rows_by_rank = _splitter()
     # One call is quicker than one a word. No piece spans two words, and a word's first is marked.
-    text = "▁" + "▁".join([word or "?" for word in words])
-    found = np.fromiter(map(attrgetter("id"), _tokenizer().tokenize(text)), np.intp)
-    begins = _begins_a_word()[found]
+    found = rows_by_rank.take(encoding.encode_ordinary("\n".join(["", *words])), axis=0)
+    found = found[found > 0]
+    begins = _begins_a_word().take(found)
     word = begins.cumsum() - 1
-    place = np.arange(len(found)) - np.flatnonzero(begins)[word]
-    rows = np.zeros((len(words) + 1, WIDTH + 1), np.uint16)
+    place = np.arange(len(found)) - begins.nonzero()[0][word]
+    rows = np.zeros((len(words), WIDTH + 1), np.uint16)
     rows[word, np.minimum(place, WIDTH)] = found
-    return rows[: len(words), :WIDTH]
+    return rows[:, :WIDTH]
 
 
 def strengths(words: NDArray[np.integer[Any]]) -> NDArray[np.float32]:
@@ -64,14 +66,33 @@ def _squared_lengths() -> NDArray[np.float32]:
 
 @functools.cache
 def _begins_a_word() -> NDArray[np.bool_]:
-    spelt = map(_tokenizer().id_to_token, range(len(table())))
-    return np.array([piece.startswith("▁") for piece in spelt])
+    return np.array([piece.startswith("\n") for piece in _vocabulary()])
 
 
 @functools.cache
-def _tokenizer() -> Any:
+def _splitter() -> tuple[Encoding, NDArray[np.uint16]]:
+    """The table's byte-pair encoding, and the one or two rows that each of its ranks stands for.
+
+    tiktoken runs it in under half the time that tokenizers takes.
+    """
+    learnt = enumerate(_vocabulary()[BYTES.stop :], BYTES.stop)
+    lower = {piece: (row, 0) for row, piece in learnt if piece == piece.lower()}
+    # It starts from bytes, not characters, so the first merges must build the characters.
+    characters = [piece for piece in lower if len(piece) == 1]
+    halves = [each.encode()[:2] for each in characters if not each.isascii()]
+    rows = {bytes([byte]): (row, 0) for byte, row in enumerate(BYTES)}
+    rows |= {half: (BYTES[half[0]], BYTES[half[1]]) for half in halves}
+    rows |= {piece.encode(): lower[piece] for piece in [*characters, *lower]}
+    ranks = {piece: rank for rank, piece in enumerate(rows)}
+    encoding = Encoding("static", pat_str="\n.*", mergeable_ranks=ranks, special_tokens={})
+    return encoding, np.array(list(rows.values()), np.uint16)
+
+
+@functools.cache
+def _vocabulary() -> list[str]:
+    """Each row's piece, in the order of merging. A newline marks the beginning of a word."""
     path = _folder() / "tokenizers" / "l2_supercat_tokenizer_config.json"
-    return Tokenizer.from_file(str(path)).model
+    return [piece.replace("▁", "\n") for piece in json.loads(path.read_bytes())["model"]["vocab"]]
 
 
 def _folder() -> Path:
