@@ -16,7 +16,7 @@ TINY = 1e-9
 
 def unit(vectors: Floats) -> Floats:
     """Rows of length one. A zero row stays zero."""
-    lengths = np.sqrt(np.einsum("...j,...j->...", vectors, vectors))
+    lengths = np.sqrt(np.vecdot(vectors, vectors))
     scaled: Floats = vectors / np.maximum(lengths, TINY)[..., None]
     return scaled
 
@@ -35,9 +35,9 @@ def changes(values: Ints) -> Mask:
 def stable_order(keys: Ints) -> Ints:
     """A stable argsort of up to 2**24 keys, by all but their lowest 24 bits.
 
-    With each key's place in those bits, the quick unstable sort has no ties to break.
+    With each key's place in those bits, a plain sort does it, several times as quickly.
     """
-    return ((keys >> 24 << 24) + np.arange(len(keys))).argsort()
+    return np.sort((keys & -(2**24)) + np.arange(len(keys))) & (2**24 - 1)
 
 
 def best_of_each(groups: Ints, scores: Floats, count: int) -> Ints:
@@ -55,7 +55,7 @@ def best_of_each(groups: Ints, scores: Floats, count: int) -> Ints:
 def centroid_cosines(products: Floats, inside: Floats) -> Floats:
     """Each vector's cosine with each group's centroid, from the vectors' inner products."""
     sums = products @ inside
-    lengths = np.sqrt(np.abs(np.outer(products.diagonal(), (sums * inside).sum(0))))
+    lengths = np.sqrt(np.abs(products.diagonal()[:, None] * np.vecdot(sums, inside, axis=0)))
     return np.asarray(sums / np.maximum(lengths, TINY))
 
 

@@ -37,8 +37,7 @@ def name(space: Space, groups: Ints, parents: Sequence[str]) -> list[Name]:
     topical[[terms[0] for terms in banned if len(terms) == 1]] = False
 
     spread, centroids = _centroids(space, rows, groups, topical)
-    exclusiveness = np.divide(spread[1:], np.maximum(spread.sum(0), 1), dtype=np.float32)
-    weights = centroids * exclusiveness**EXCLUSIVENESS_POWER * known.strengths**STRENGTH_POWER
+    weights = centroids * _exclusiveness(spread) * known.strengths**STRENGTH_POWER
     if parents:
         weights[:, analysis.holds(parents)] *= PARENT_WEIGHT
     sizes = np.bincount(groups + 1)[1:]
@@ -81,6 +80,13 @@ def _centroids(space: Space, rows: Ints, groups: Ints, topical: Mask) -> tuple[I
     tfidf = counts.holding(np.sqrt(counts.values)).weighted(idf(counts)).normalised()
     sums = np.bincount(cells, tfidf.values, spread.size).reshape(shape)[1:]
     return spread, sums * (known.specificity * topical) / np.bincount(groups + 1)[1:, None]
+
+
+def _exclusiveness(spread: Ints) -> Floats:
+    """By group and term: a power of the group's share of the results that hold the term."""
+    total = np.maximum(spread.sum(0), 1)
+    powers = np.arange(total.max(initial=0) + 1) ** EXCLUSIVENESS_POWER  # far fewer than the cells
+    return powers[spread[1:]] / powers[total]
 
 
 def _top_terms(centroids: Floats) -> Iterator[tuple[list[int], list[float]]]:

@@ -68,13 +68,13 @@ class Tree:
     @cached_property
     def _layout(self) -> tuple[Ints, Ints]:
         """Each leaf's place in the dendrogram, and the merge that joins each place to the next."""
-        starts = [0] * (2 * self.size - 1)
-        seams = [0] * (self.size - 1)
+        size = self.size
+        starts, seams = [0] * (2 * size - 1), [0] * (size - 1)
         children = self.linkage[:, :2].astype(np.intp).tolist()
         left_sizes = self.child_sizes[0].tolist()
-        for merge in reversed(range(self.size - 1)):
+        for merge in reversed(range(size - 1)):
             left, right = children[merge]
-            starts[left] = starts[self.size + merge]
+            starts[left] = starts[size + merge]
             starts[right] = starts[left] + left_sizes[merge]
             seams[starts[right] - 1] = merge
-        return np.array(starts[: self.size]), np.array(seams, np.intp)
+        return np.array(starts[:size]), np.array(seams, np.intp)
