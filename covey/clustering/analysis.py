@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from covey.clustering.excerpts import Excerpt, site_names
 from covey.clustering.lexicon import CONTENT, ENTRY, NOISE, WEAK
 from covey.options import Options
 from covey.text import languages, words
-from covey.text.scanning import LOWER, SPACE, Scan, scan
+from covey.text.scanning import LOWER, SPACE, Scan, scan, slices
 
 TITLE, SITE, TEXT = PARTS = range(3)
 
@@ -60,10 +59,10 @@ class Analysis:
         """For each term, whether it is ever a content word."""
         return np.bincount(self.tokens.terms, self.tokens.kinds == CONTENT, len(self.usual)) > 0
 
-    def spellings(self, terms: Ints | list[int]) -> list[str]:
+    def spellings(self, terms: Ints) -> list[str]:
         """These terms as they are most often written."""
-        start, end = self.tokens.starts.item, self.tokens.ends.item
-        return [self.text[start(at) : end(at)] for at in map(self.usual.item, terms)]
+        at = self.usual[terms]
+        return slices(self.text, self.tokens.starts[at], self.tokens.ends[at])
 
     def readings(self, phrase: str) -> set[tuple[int, ...]]:
         """A phrase's terms in each of the texts' languages, with -1 for one that no text has."""
@@ -88,10 +87,8 @@ def analyse(texts: Sequence[Excerpt], options: Options) -> Analysis:
     parted = [p if p.isascii() else words.segmented(p) for each in site_names(texts) for p in each]
     text = _BORDER.join(["", *parted, ""])
     found = scan(text)
-    borders = np.fromiter(accumulate(map(len, parted), initial=0), np.intp) + np.arange(
-        len(parted) + 1
-    )
-    lengths = np.diff(np.searchsorted(found.starts, borders))
+    borders = (np.fromiter(map(len, parted), np.intp) + len(_BORDER)).cumsum()
+    lengths = np.diff(found.starts.searchsorted(borders), prepend=0)
     rows, parts = (each.repeat(lengths) for each in np.divmod(np.arange(len(parted)), len(PARTS)))
 
     entries = _entries(text, found, spoken, rows)
@@ -137,7 +134,8 @@ def _terms(stems: Ints, spellings: Ints, parts: Ints) -> tuple[Ints, Ints]:
     # One sort gives a run for each stem and, inside it, a run for each spelling.
     keys = stems << _SPELLING_BITS | (spellings % np.uint64(_SPELLING_PRIME)).astype(np.int64)
     order = keys.argsort()
-    new_stem, runs = changes(keys[order] >> _SPELLING_BITS), np.flatnonzero(changes(keys[order]))
+    keys = keys[order]
+    new_stem, runs = changes(keys >> _SPELLING_BITS), np.flatnonzero(changes(keys))
     # Titles capitalise every word, so a spelling counts for more in running text.
     votes = np.add.reduceat(1 + (parts[order] == TEXT), runs)
     usual = _winners(votes, np.minimum.reduceat(order, runs), np.flatnonzero(new_stem[runs]))

@@ -37,7 +37,8 @@ def stable_order(keys: Ints) -> Ints:
 
     With each key's place in those bits, a plain sort does it, several times as quickly.
     """
-    return np.sort((keys & -(2**24)) + np.arange(len(keys))) & (2**24 - 1)
+    order: Ints = np.sort((keys & -(2**24)) + np.arange(len(keys))) & (2**24 - 1)
+    return order
 
 
 def best_of_each(groups: Ints, scores: Floats, count: int) -> Ints:
@@ -55,7 +56,7 @@ def best_of_each(groups: Ints, scores: Floats, count: int) -> Ints:
 def centroid_cosines(products: Floats, inside: Floats) -> Floats:
     """Each vector's cosine with each group's centroid, from the vectors' inner products."""
     sums = products @ inside
-    lengths = np.sqrt(np.abs(products.diagonal()[:, None] * np.vecdot(sums, inside, axis=0)))
+    lengths = np.sqrt(np.abs(products.diagonal()[:, None] * np.vecdot(sums.T, inside.T)))
     return np.asarray(sums / np.maximum(lengths, TINY))
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.clustering import phrases
+from covey.clustering.analysis import Analysis
 from covey.clustering.arrays import OTHER, Floats, Ints, Mask, best_of_each
 from covey.clustering.features import idf
 from covey.clustering.space import Space
@@ -50,14 +51,13 @@ def name(space: Space, groups: Ints, parents: Sequence[str]) -> list[Name]:
 
     labeller = Labeller(analysis.text, tokens, known.in_query, topical, banned)
     for parent in parents:
-        for terms in analysis.readings(parent):
-            labeller.reserve(terms)
-    tops = list(_top_terms(centroids))
+        for reading in analysis.readings(parent):
+            labeller.reserve(reading)
+    tops = list(_top_terms(analysis, centroids))
     names: dict[int, Name] = {}
-    for group in np.argsort(-sizes, kind="stable").tolist():
-        terms, weighed = tops[group]
-        spelt = analysis.spellings(terms)
-        label = labeller.label(candidates[group], sizes[group]) or labeller.word(terms, spelt)
+    for group, size in sorted(enumerate(sizes.tolist()), key=lambda each: -each[1]):
+        terms, spelt, weighed = tops[group]
+        label = labeller.label(candidates[group], size) or labeller.word(terms, spelt)
         names[group] = Name(label or f"Group {len(names) + 1}", spelt, weighed)
     return [names[group] for group in range(len(sizes))]
 
@@ -86,14 +86,21 @@ def _exclusiveness(spread: Ints) -> Floats:
     """By group and term: a power of the group's share of the results that hold the term."""
     total = np.maximum(spread.sum(0), 1)
     powers = np.arange(total.max(initial=0) + 1) ** EXCLUSIVENESS_POWER  # far fewer than the cells
-    return powers[spread[1:]] / powers[total]
+    return np.asarray(powers[spread[1:]] / powers[total])
 
 
-def _top_terms(centroids: Floats) -> Iterator[tuple[list[int], list[float]]]:
+def _top_terms(
+    analysis: Analysis, centroids: Floats
+) -> Iterator[tuple[list[int], list[str], list[float]]]:
+    """Each group's best terms, their spellings and their weights."""
     cells = np.flatnonzero(centroids > 0)
     groups, terms = np.divmod(cells, centroids.shape[1])
     weights = centroids.ravel()[cells]
     top = best_of_each(groups, weights, TERMS)
-    best, weighed = terms[top].tolist(), weights[top].tolist()
+    best, spelt, weighed = (
+        terms[top].tolist(),
+        analysis.spellings(terms[top]),
+        weights[top].tolist(),
+    )
     for start, end in pairwise(np.searchsorted(groups[top], range(len(centroids) + 1)).tolist()):
-        yield best[start:end], weighed[start:end]
+        yield best[start:end], spelt[start:end], weighed[start:end]

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from covey.clustering.arrays import Ints
 from covey.encoders import static
 from covey.text import languages, words
-from covey.text.scanning import Scan
+from covey.text.scanning import Scan, slices
 
 # A word's kind. A weak word is on a ready-made stop list, but can be part of a topic.
 NOISE, STOP, WEAK, NUMBER, CONTENT = range(5)
@@ -73,11 +73,8 @@ def kinds(entries: NDArray[Any], found: Scan) -> NDArray[np.int8]:
 
 
 def _described(text: str, starts: Ints, ends: Ints, language: str) -> NDArray[Any]:
-    spans = zip(
-        starts.tolist(), np.where(ends - starts > LONGEST_WORD, starts, ends).tolist(), strict=True
-    )
-    lines = "\n".join([text[start:end] for start, end in spans])
-    lower = words.lower(lines, language).split("\n")
+    written = slices(text, starts, np.where(ends - starts > LONGEST_WORD, starts, ends))
+    lower = words.lower("\n".join(written), language).split("\n")
     listed = _listed(language).get
     kinds = [listed(word) or (CONTENT if word.isalpha() else _odd(word)) for word in lower]
     entries = np.zeros(len(lower), ENTRY)

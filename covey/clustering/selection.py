@@ -103,11 +103,9 @@ def _by_criterion(space: Space, min_size: int) -> Choice:
         return _undivided(space, min_size)
     scores = CRITERIA[options.select or "auto"](space, candidates, entrants)
     # In rising order, so that the best candidate for each k is the one that stays.
-    rising = np.lexsort((scores, counts[entrants]))
-    by_k = dict(zip(counts[entrants[rising]].tolist(), scores[rising].tolist(), strict=True))
-    candidate_of = dict(
-        zip(counts[entrants[rising]].tolist(), entrants[rising].tolist(), strict=True)
-    )
+    rising = sorted(zip(counts[entrants].tolist(), scores.tolist(), entrants.tolist(), strict=True))
+    by_k = {k: score for k, score, _ in rising}
+    candidate_of = {k: candidate for k, _, candidate in rising}
     best = max(by_k, key=by_k.__getitem__)
     return Choice(candidates, candidate_of[best], min_size, by_k, candidate_of)
 

@@ -46,13 +46,10 @@ class Tree:
 
     def total(self, of_size: Callable[[Ints], Ints | Mask]) -> Ints:
         """The sum over the groups of a function of their size, after 0, 1, 2... merges."""
-        worth = of_size(np.arange(self.size + 1))
+        worth = of_size(np.arange(self.size + 1)).astype(np.intp)
         left, right = self.child_sizes
-        changes = np.full(self.size, self.size * int(worth[1]))
-        changes[1:] = worth[left + right]
-        changes[1:] -= worth[left]
-        changes[1:] -= worth[right]
-        return changes.cumsum()
+        changes = worth[left + right] - worth[left] - worth[right]
+        return np.concatenate([self.size * worth[1:2], changes]).cumsum()
 
     def pair_sums(self, matrix: Floats) -> Floats:
         """A symmetric matrix's sum over the pairs within groups, after 0, 1, 2... merges."""

@@ -3,7 +3,7 @@
 import functools
 import re
 import secrets
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,6 +55,10 @@ def scan(text: str) -> Scan:
     initials = codes[starts]
     folded = capital & (initials < 128) & (initials != ord("I"))
     return Scan(_hashes(codes, starts, ends) + folded * _TO_LOWER, starts, ends, gaps, cases)
+
+
+def slices(text: str, starts: NDArray[Any], ends: NDArray[Any]) -> list[str]:
+    return [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
 
 
 def _hashes(
