@@ -1,33 +1,31 @@
 """Bytes to text."""
 
-import re
-
-from charset_normalizer import from_bytes
+import chardet
 
 from covey.errors import InputError
 
-# In order of trust. Given more to choose from, the detector misreads short Western texts.
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-NOT_TEXT = "It is not text in UTF-8, UTF-16 or Windows-1252. If it is text, save it as UTF-8."
-
-# Nearly any bytes pass for Windows-1252, but Western text seldom has these.
-_NOT_WESTERN = re.compile(
-    rb"""(?: [\xc0-\xff] [\x80-\xbf]{0,3} ){4,}          # a word in another alphabet
-       | [\xc2\xc3] [\x80-\xbf] | \xe2\x80. | \xef\xbb\xbf  # UTF-8
-       | \xfd | (?<=[a-z]) [\xb3\xb9\xbe\xec\xfe] (?=[a-z])  # Turkish, Polish or Czech letters""",
-    re.X,
+# What editors and spreadsheets save. Given rarer ones too, the detector misreads short texts.
+ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *(f"cp{page}" for page in (*range(1250, 1258), 874, 932, 949)),  # Windows
+    *("gb18030", "big5", "euc-jp", "koi8-r", "iso-8859-2", "mac-roman"),
 )
-_NOT_WESTERN_SHARE = 0.1  # of the bytes beyond ASCII
+ODDS = {"cp1252": 1.5}  # a few accents fit many code pages, of which this is the commonest
+NOT_TEXT = "It is not text, or not in one encoding. If it is text, save it as UTF-8."
 
 
 def encoding_of(data: bytes) -> str:
-    # The default threshold takes a short text with several accents for noise.
-    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False)
-    possible = {name for match in matches for name in match.could_be_from_charset}
-    encoding = min(possible, key=ENCODINGS.index, default="")
-    if not encoding or _is_binary(data[:1024].decode(encoding, "ignore")):
-        raise InputError(NOT_TEXT)
-    if encoding == "cp1252" and _would_be_garbled(data):
+    """The likeliest encoding. Decoding strictly then refuses what is not text at all."""
+    guesses = chardet.detect_all(
+        data,
+        ignore_threshold=True,
+        max_bytes=len(data) or 1,
+        include_encodings=ENCODINGS,
+        compat_names=False,
+    )
+    best = max(guesses, key=lambda each: each["confidence"] * ODDS.get(each["encoding"] or "", 1))
+    encoding = (best["encoding"] or "ascii").replace("ascii", "utf-8")
+    if _is_binary(data[:1024].decode(encoding, "ignore")) or _is_damaged_utf8(data, encoding):
         raise InputError(NOT_TEXT)
     return encoding
 
@@ -41,6 +39,9 @@ def _is_binary(text: str) -> bool:
     return text.count("\0") > len(text) / 10
 
 
-def _would_be_garbled(data: bytes) -> bool:
-    beyond_ascii = len(data) - len(data.decode("ascii", "ignore"))
-    return sum(map(len, _NOT_WESTERN.findall(data))) > _NOT_WESTERN_SHARE * beyond_ascii
+def _is_damaged_utf8(data: bytes, encoding: str) -> bool:
+    """One stray byte makes UTF-8 pass for a code page, which would garble every other accent."""
+    if encoding.startswith("utf"):
+        return False
+    plain, valid = (len(data.decode(name, "ignore").encode()) for name in ("ascii", "utf-8"))
+    return valid - plain > 2 * (len(data) - valid)

@@ -13,7 +13,7 @@ from pathlib import Path, PurePath
 
 from covey import limits
 from covey.errors import CoveyError, InputError, OptionError, UnreadableError
-from covey.readers.decoding import encoding_of, tidy
+from covey.readers.decoding import NOT_TEXT, encoding_of, tidy
 from covey.readers.problems import OnProblem, Problem
 from covey.readers.unpacking import HEAD_BYTES, check_stored, check_whole, unpacked
 from covey.records import Fields
@@ -115,7 +115,7 @@ def _failures_of(source: str) -> Iterator[None]:
     except InputError as error:
         raise UnreadableError(source, str(error)) from error
     except UnicodeError as error:
-        raise UnreadableError(source, "Its encoding changes part way. Save it as UTF-8.") from error
+        raise UnreadableError(source, NOT_TEXT) from error
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise UnreadableError(source, "It is damaged or cut short. Copy it again.") from error
     except OSError as error:

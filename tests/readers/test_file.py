@@ -9,7 +9,7 @@ from covey.readers.problems import Problem
 from covey.readers.sources import read_file
 from covey.readers.unpacking import HEAD_BYTES
 
-SHORT = ["é", "café", "Été à Noël", "São João não é", "price £5 or €6", "“é”", "© Acme®™", "¿Qué?"]
+SHORT = ["é", "café", "Été à Noël", "São João não é", "price £5 or €6", "“Olé”", "© Acme®™", "¿Qué?"]
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-8-sig", "utf-16", "utf-32"])
@@ -17,24 +17,40 @@ def test_short_texts_are_decoded_rightly(read, encoding):
     assert [read("a.txt", text.encode(encoding))[0].text for text in SHORT] == SHORT
 
 
-def test_other_encodings_and_binaries_are_refused_not_garbled(refusal):
-    assert "UTF-8" in refusal("a.txt", "中华女子学院：本科层次仅1专业招男生".encode("gbk"))
-    assert "not text" in refusal("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1254", "Ürün çok güzel ama kargo yavaştı"),
+        ("cp1251", "Привет, мир"),
+        ("koi8-r", "Товар пришёл вовремя, спасибо"),
+        ("cp1253", "Καλημέρα κόσμε"),
+        ("cp1250", "Była to mała wieś"),
+        ("cp1250", "A szállítás gyors volt, a minőség első osztályú"),
+        ("gbk", "商品质量很好，物流也很快，下次还会再买"),
+        ("cp932", "商品はすぐに届きました。ありがとうございます。"),
+        ("mac-roman", "La crème brûlée était très bonne, déjà goûtée l'été dernier"),
+    ],
+)
+def test_other_code_pages_are_read(read, encoding, text):
+    assert read("a.txt", text.encode(encoding))[0].text == text
+
+
+def test_control_characters_do_not_make_text_binary(read):
+    text = "\x1b[31mCafé\x1b[0m closed"
+    assert read("a.txt", text.encode())[0].text == text
 
 
 @pytest.mark.parametrize(
     "data",
     [
-        "Ürün çok güzel ama kargo yavaştı".encode("cp1254"),
-        "Привет, мир".encode("cp1251"),
-        "Καλημέρα κόσμε".encode("cp1253"),
-        "Była to mała wieś".encode("cp1250"),
-        "Crème brûlée".encode() + b" \xe9",
-        "It’s fine".encode() + b" \xe9",
+        b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
+        bytes(range(256)),
+        "Crème brûlée".encode() + b" \xe9 too",
+        "It’s fine".encode() + b" \xe9 too",
         "Привет".encode() + b" \xff",
     ],
 )
-def test_what_only_passes_for_windows_1252_is_refused(refusal, data):
+def test_binaries_and_damaged_utf8_are_refused_not_garbled(refusal, data):
     assert "save it as UTF-8" in refusal("a.txt", data)
 
 
@@ -64,7 +80,7 @@ def test_a_late_change_of_encoding_is_named(attempt):
     data = (b"a" * 9999 + b"\n") * (HEAD_BYTES // 9000) + b"caf\xe9\n"
     found, [problem] = attempt("a.txt", data, lines=True)
     assert found
-    assert "encoding changes" in problem.reason
+    assert "not in one encoding" in problem.reason
 
 
 def test_gzip_is_unpacked_unless_it_is_damaged(read, refusal):
