@@ -16,6 +16,10 @@ SCANNED_CHARS = 20_000  # after the start of each stretch, in search of the quer
 SITE_REPEATS = 2
 
 _SITE = re.compile(r"(.*) [-–—|·•»] (.*)")
+# Only as a notice, because copyright can also be a topic.
+_NOTICE = re.compile(
+    r"© ?copyright|copyright ?(?:©|\(c\)|(?=\d{4}\b))|(?:all|some) rights reserved", re.IGNORECASE
+)
 
 
 def excerpt(title: str, text: str, query_words: list[str]) -> Excerpt:
@@ -27,7 +31,7 @@ def excerpt(title: str, text: str, query_words: list[str]) -> Excerpt:
         text = " … ".join([_whole_words(text, 0, LEAD_CHARS), *passages])
     if len(title) > TITLE_CHARS:
         title = _whole_words(title, 0, TITLE_CHARS)
-    return unmarked(title), unmarked(text)
+    return unmarked(title), _without_notices(unmarked(text))
 
 
 def site_names(excerpts: Sequence[Excerpt]) -> list[tuple[str, str, str]]:
@@ -40,6 +44,12 @@ def site_names(excerpts: Sequence[Excerpt]) -> list[tuple[str, str, str]]:
         else (title, "", text)
         for ending, (title, text) in zip(endings, excerpts, strict=True)
     ]
+
+
+def _without_notices(text: str) -> str:
+    """A page's legal footer would group results that have nothing else in common."""
+    likely = "opyright" in text or "eserved" in text or "RIGHT" in text  # far quicker to find
+    return _NOTICE.sub("…", text) if likely else text
 
 
 def _passage(text: str, start: int, end: int, query_words: list[str]) -> str:

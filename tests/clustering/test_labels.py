@@ -41,6 +41,17 @@ def test_site_boilerplate_is_no_label():
     assert not label_words(covey.cluster(results, "jaguar")) & boilerplate
 
 
+@pytest.mark.parametrize("notice", ["Copyright © 2009. All rights reserved.", "COPYRIGHT 1997"])
+def test_a_copyright_notice_is_no_label(notice):
+    results = [f"{text} {notice}" if text in SENSES["cars"] else text for text in JAGUAR]
+    assert not label_words(covey.cluster(results, "jaguar")) & {"copyright", "rights", "reserved"}
+
+
+def test_copyright_can_be_a_topic():
+    cases = [f"Jaguar sues over copyright in {thing}" for thing in ("logos", "songs", "adverts")]
+    assert "copyright" in label_words(covey.cluster([*JAGUAR, *cases], "jaguar", stop_words="sues"))
+
+
 def test_a_users_stop_word_is_neither_label_nor_term():
     found = covey.cluster(JAGUAR, "jaguar", stop_words=["engines", "Atari"])
     assert not {"engine", "Atari"} & {term for group in found.clusters for term in group.terms}

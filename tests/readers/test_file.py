@@ -9,7 +9,16 @@ from covey.readers.problems import Problem
 from covey.readers.sources import read_file
 from covey.readers.unpacking import HEAD_BYTES
 
-SHORT = ["é", "café", "Été à Noël", "São João não é", "price £5 or €6", "“Olé”", "© Acme®™", "¿Qué?"]
+SHORT = [
+    "é",
+    "café",
+    "Été à Noël",
+    "São João não é",
+    "price £5 or €6",
+    "“Olé”",
+    "© Acme®™",
+    "¿Qué?",
+]
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-8-sig", "utf-16", "utf-32"])
