@@ -28,6 +28,9 @@ class Box(NamedTuple):
     width: float = 0
     height: float = 0
 
+    def transposed(self) -> "Box":
+        return Box(self.y, self.x, self.height, self.width)
+
 
 class Map(NamedTuple):
     dots: dict[int, Box]  # by the result's position

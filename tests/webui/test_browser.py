@@ -117,7 +117,12 @@ def test_fewer_more_settings_and_filters(visit):
 
 @pytest.mark.parametrize(
     ("tab", "mark"),
-    [("Treemap", "{}"), ("Map", "{} text"), ("Dendrogram", ".names {} text"), ("Why", "{} path")],
+    [
+        ("Treemap", ".wide {}"),
+        ("Map", "{} text"),
+        ("Dendrogram", ".names {} text"),
+        ("Why", "{} path"),
+    ],
 )
 def test_a_click_in_a_picture_chooses_the_cluster(visit, tab, mark):
     def colour(element):
