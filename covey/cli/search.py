@@ -8,7 +8,6 @@ import covey
 from covey import export
 from covey.cli import terminal
 from covey.cli.flags import field_flags, option_flags, vector_flag
-from covey.cli.index import existing
 from covey.clustering import display
 from covey.clustering.result import Clustering
 from covey.errors import InputError
@@ -58,6 +57,8 @@ def search(
     field:value work too. An empty QUERY shows the topics of the whole collection.
     """
     query = " ".join(words)
+    from covey.cli.index import existing  # here, so that `cluster` does not load Whoosh
+
     with existing(location, fields) as index:
         found = index.search(query, top=top, **options)
         if not found.results:
