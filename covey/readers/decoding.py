@@ -13,19 +13,23 @@ ENCODINGS = (
 ODDS = {"cp1252": 1.5}  # a few accents fit many code pages, of which this is the commonest
 NOT_TEXT = "It is not text, or not in one encoding. If it is text, save it as UTF-8."
 
+# A few NULs, ^Zs or colour codes would make the detector take a code page for UTF-16 or binary.
+_BLANKED = bytes.maketrans(b"\0\x1a\x1b", b"   ")
+
 
 def encoding_of(data: bytes) -> str:
     """The likeliest encoding. Decoding strictly then refuses what is not text at all."""
     guesses = chardet.detect_all(
-        data,
+        data if _is_binary(data, "latin-1") else data.translate(_BLANKED),
         ignore_threshold=True,
         max_bytes=len(data) or 1,
         include_encodings=ENCODINGS,
         compat_names=False,
     )
     best = max(guesses, key=lambda each: each["confidence"] * ODDS.get(each["encoding"] or "", 1))
-    encoding = (best["encoding"] or "ascii").replace("ascii", "utf-8")
-    if _is_binary(data[:1024].decode(encoding, "ignore")) or _is_damaged_utf8(data, encoding):
+    found = best["encoding"]
+    encoding = found if found and found != "ascii" else "utf-8"
+    if _is_binary(data, encoding) or _is_damaged_utf8(data, encoding):
         raise InputError(NOT_TEXT)
     return encoding
 
@@ -35,8 +39,9 @@ def tidy(text: str) -> str:
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
 
 
-def _is_binary(text: str) -> bool:
-    return text.count("\0") > len(text) / 10
+def _is_binary(data: bytes, encoding: str) -> bool:
+    text = data[:1024].decode(encoding, "ignore")
+    return sum(char < "\t" for char in text) > len(text) / 10
 
 
 def _is_damaged_utf8(data: bytes, encoding: str) -> bool:

@@ -35,6 +35,8 @@ def test_short_texts_are_decoded_rightly(read, encoding):
         ("cp1253", "Καλημέρα κόσμε"),
         ("cp1250", "Była to mała wieś"),
         ("cp1250", "A szállítás gyors volt, a minőség első osztályú"),
+        ("gbk", "中华女子学院：本科层次仅1专业招男生"),
+        ("utf-16-le", "Товар пришёл вовремя, спасибо"),
         ("gbk", "商品质量很好，物流也很快，下次还会再买"),
         ("cp932", "商品はすぐに届きました。ありがとうございます。"),
         ("mac-roman", "La crème brûlée était très bonne, déjà goûtée l'été dernier"),
@@ -44,9 +46,10 @@ def test_other_code_pages_are_read(read, encoding, text):
     assert read("a.txt", text.encode(encoding))[0].text == text
 
 
-def test_control_characters_do_not_make_text_binary(read):
-    text = "\x1b[31mCafé\x1b[0m closed"
-    assert read("a.txt", text.encode())[0].text == text
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("text", ["\x1b[31mCafé\x1b[0m closed", "Café\0 closed", "Café hot\x1a"])
+def test_control_characters_do_not_make_text_binary(read, text, encoding):
+    assert read("a.txt", text.encode(encoding))[0].text == text.replace("\0", "")
 
 
 @pytest.mark.parametrize(
@@ -56,11 +59,15 @@ def test_control_characters_do_not_make_text_binary(read):
         bytes(range(256)),
         "Crème brûlée".encode() + b" \xe9 too",
         "It’s fine".encode() + b" \xe9 too",
+        "Crème brûlée".encode() + b" \xe9",
+        "It’s fine".encode() + b" \xe9",
         "Привет".encode() + b" \xff",
     ],
 )
 def test_binaries_and_damaged_utf8_are_refused_not_garbled(refusal, data):
-    assert "save it as UTF-8" in refusal("a.txt", data)
+    reason = refusal("a.txt", data)
+    assert "not text" in reason
+    assert "save it as UTF-8" in reason
 
 
 @pytest.mark.parametrize(
