@@ -1,6 +1,5 @@
 """A partition of rows -> a Clustering of the caller's results."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -8,7 +7,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from covey.clustering.arrays import NO_ROW, OTHER, Floats, Ints
+from covey.clustering.arrays import NO_ROW, OTHER, Ints
 from covey.clustering.labels import Name
 from covey.clustering.partition import Partition
 from covey.clustering.result import Cluster, Clustering
@@ -45,20 +44,17 @@ def assemble(
     def each_result(values: Any, otherwise: float) -> Any:
         return np.append(values, values.dtype.type(otherwise))[rows]  # NO_ROW picks the last
 
-    groups = each_result(found.groups, OTHER)
-    held, nearness = (
-        _by_group(groups, positions),
-        _by_group(groups, each_result(found.closeness, 0)),
-    )
-    also = _by_group(each_result(found.seconds, OTHER), positions)
+    groups, seconds = each_result(found.groups, OTHER), each_result(found.seconds, OTHER)
+    closeness = each_result(found.closeness, 0)
 
     def cluster(group: int, name: Name) -> Cluster[T]:
-        indices, near, real = held[group], nearness[group], group != OTHER
+        own, real = groups == group, group != OTHER
+        indices, near = positions[own].tolist(), closeness[own].tolist()
         return Cluster(
             *name,
             indices=indices,
             documents=[request.results[index] for index in indices],
-            also=also[group] if real else [],
+            also=positions[seconds == group].tolist() if real else [],
             cohesion=sum(near) / len(near) if real else 0.0,
             typical=indices[near.index(max(near))] if real else None,
             _split=partial(regroup, indices, parent=name.label if real else ""),
@@ -84,13 +80,6 @@ def assemble(
         _fields=request.fields,
         _gather=regroup,
     )
-
-
-def _by_group(groups: Ints, values: Ints | Floats) -> dict[int, list[Any]]:
-    lists = defaultdict(list)
-    for group, value in zip(groups.tolist(), values.tolist(), strict=True):
-        lists[group].append(value)
-    return lists
 
 
 def _best_first(groups: Ints) -> list[int]:

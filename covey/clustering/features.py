@@ -91,9 +91,7 @@ def breadth(size: int) -> float:
 
 
 def idf(counts: Cells) -> Floats:
-    rows = counts.shape[0]
-    by_spread: Floats = 1 + np.log((1 + rows) / np.arange(1, rows + 2))  # fewer than the terms
-    return by_spread[counts.spread()]
+    return 1 + np.log((1 + counts.shape[0]) / (1 + counts.spread()))
 
 
 def _plain(known: Representation, rows: Ints, counts: Cells) -> Features:

@@ -31,8 +31,7 @@ def distinct(texts: Sequence[Excerpt], vectors: Floats | None, *, merge: bool) -
         # Rounded, because a model gives one text slightly different vectors in different batches.
         coarse = np.rint(vectors / (np.abs(vectors).max(initial=0) or 1) * 1000).astype(np.int16)
         keys = [key + row.tobytes() for key, row in zip(keys, coarse, strict=True)]
-    order = sorted(range(len(keys)), key=keys.__getitem__)  # in case two hashes are equal
-    order.sort(key=list(map(crc32, keys)).__getitem__)
+    order = sorted(range(len(keys)), key=[crc32(key).to_bytes(4) + key for key in keys].__getitem__)
     if not merge:
         return Distinct(order, np.argsort(np.array(order, np.intp)))
     ones = {keys[position]: position for position in order}

@@ -97,10 +97,7 @@ def _top_terms(
     groups, terms = np.divmod(cells, centroids.shape[1])
     weights = centroids.ravel()[cells]
     top = best_of_each(groups, weights, TERMS)
-    best, spelt, weighed = (
-        terms[top].tolist(),
-        analysis.spellings(terms[top]),
-        weights[top].tolist(),
-    )
+    best, weighed = terms[top].tolist(), weights[top].tolist()
+    spelt = analysis.spellings(terms[top])
     for start, end in pairwise(np.searchsorted(groups[top], range(len(centroids) + 1)).tolist()):
         yield best[start:end], spelt[start:end], weighed[start:end]

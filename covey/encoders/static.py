@@ -38,7 +38,7 @@ def pieces(words: Sequence[str]) -> NDArray[np.uint16]:
     found = found[found > 0]
     begins = _begins_a_word().take(found)
     word = begins.cumsum() - 1
-    place = np.arange(len(found)) - begins.nonzero()[0][word]
+    place = np.arange(len(found)) - np.flatnonzero(begins)[word]
     rows = np.zeros((len(words), WIDTH + 1), np.uint16)
     rows[word, np.minimum(place, WIDTH)] = found
     return rows[:, :WIDTH]
